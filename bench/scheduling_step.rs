@@ -13,7 +13,7 @@ use crate::source::{Meter, Source};
 #[ignore = "run by bench/scheduling.py"]
 fn time_the_scheduling_step() {
     let text = std::fs::read_to_string(std::env::var("AKSPLAIN_CLUSTER").unwrap()).unwrap();
-    let sources = [Source { name: "cluster".to_owned(), text: text.into() }];
+    let sources = [Source::new("cluster", text)];
     let paste = crate::read::read(&sources, true, &Meter::default()).unwrap();
     for _ in 0..21 {
         let start = Instant::now();

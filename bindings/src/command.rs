@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use aksplain::invocation::{Entry, Host, Invocation};
+use aksplain::invocation::{Body, Entry, Host, Invocation, Store};
 use aksplain::{Report, TextOptions};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,8 @@ extern "C" {
     fn names_in(this: &Machine, folder: &str) -> Result<Vec<String>, JsValue>;
     #[wasm_bindgen(method, catch, js_name = read)]
     fn bytes_of(this: &Machine, path: Option<&str>) -> Result<Vec<u8>, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = open)]
+    fn open_file(this: &Machine, path: &str) -> Result<Handle, JsValue>;
     #[wasm_bindgen(method, getter, js_name = inputIsTerminal)]
     fn waits_for_person(this: &Machine) -> bool;
     #[wasm_bindgen(method, getter)]
@@ -30,6 +32,16 @@ extern "C" {
     fn width(this: &Machine) -> Option<u32>;
     #[wasm_bindgen(method, getter, js_name = today)]
     fn day(this: &Machine) -> String;
+
+    type Handle;
+    #[wasm_bindgen(method, getter)]
+    fn size(this: &Handle) -> f64;
+    #[wasm_bindgen(method, catch)]
+    fn read(this: &Handle, start: usize, into: &mut [u8]) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = checkUnchanged)]
+    fn check_unchanged(this: &Handle) -> Result<(), JsValue>;
+    #[wasm_bindgen(method)]
+    fn close(this: &Handle);
 
     type Found;
     #[wasm_bindgen(method, getter, js_name = fileSize)]
@@ -71,6 +83,10 @@ impl Host for Machine {
         self.bytes_of(path.map(Path::to_string_lossy).as_deref()).map_err(reason)
     }
 
+    fn open(&self, path: &Path) -> Option<Box<dyn Store>> {
+        Some(Box::new(OpenFile(self.open_file(&path.to_string_lossy()).ok()?)))
+    }
+
     fn input_is_terminal(&self) -> bool {
         self.waits_for_person()
     }
@@ -83,8 +99,30 @@ impl Host for Machine {
         self.day()
     }
 
-    fn convert_offsets(&self, report: &mut Report, texts: &[&str]) {
-        offsets::to_string_indexes(report, texts);
+    fn convert_offsets(&self, report: &mut Report, bodies: &[Body<'_>]) {
+        offsets::to_string_indexes(report, bodies);
+    }
+}
+
+struct OpenFile(Handle);
+
+impl Store for OpenFile {
+    fn size(&self) -> usize {
+        self.0.size() as usize
+    }
+
+    fn read(&self, start: usize, into: &mut [u8]) -> Result<(), String> {
+        self.0.read(start, into).map_err(reason)
+    }
+
+    fn check_unchanged(&self) -> Result<(), String> {
+        self.0.check_unchanged().map_err(reason)
+    }
+}
+
+impl Drop for OpenFile {
+    fn drop(&mut self) {
+        self.0.close();
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Reports cross as JSON text, so they have the shape that the command line prints.
 
+mod bytes;
 mod cases;
 mod command;
 mod offsets;
@@ -9,12 +10,19 @@ mod refusal;
 
 use std::rc::Rc;
 
+use aksplain::invocation::{Body, paged};
 use aksplain::{Cases, Error, Policy, Redactor, Report, Request, Severity, TextOptions};
+use bytes::Bytes;
 use cases::CompiledCases;
 use refusal::Refusal;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+
+/// Smaller and quicker than the one that comes with Rust.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen]
 extern "C" {
@@ -49,7 +57,7 @@ extern "C" {
 #[derive(Default)]
 pub struct Sources {
     names: Vec<String>,
-    texts: Vec<String>,
+    bodies: Vec<Body<'static>>,
     /// Empty for a source that names no cluster.
     clusters: Vec<String>,
     cases: Option<Rc<Cases>>,
@@ -64,16 +72,23 @@ impl Sources {
 
     #[wasm_bindgen(js_name = addText)]
     pub fn add_text(&mut self, name: String, text: String, cluster: String) {
-        self.clusters.push(cluster);
-        self.names.push(name);
-        self.texts.push(text);
+        self.add(name, Body::Whole(text.into()), cluster);
     }
 
     #[wasm_bindgen(js_name = addBytes)]
-    pub fn add_bytes(&mut self, name: String, bytes: Vec<u8>, cluster: String) -> Result<(), Refusal> {
-        let text = decode(&name, bytes)?;
-        self.add_text(name, text, cluster);
+    pub fn add_bytes(&mut self, name: String, bytes: &js_sys::Uint8Array, cluster: String) -> Result<(), Refusal> {
+        let body = match paged(Box::new(Bytes(bytes.clone()))) {
+            Some(body) => body,
+            None => Body::Whole(decode(&name, bytes.to_vec())?.into()),
+        };
+        self.add(name, body, cluster);
         Ok(())
+    }
+
+    fn add(&mut self, name: String, body: Body<'static>, cluster: String) {
+        self.clusters.push(cluster);
+        self.names.push(name);
+        self.bodies.push(body);
     }
 
     #[wasm_bindgen(js_name = setCases)]
@@ -113,7 +128,8 @@ impl Sources {
     pub fn redact(&self, keep_identifiers: bool, stand_ins: &str) -> Result<String, Refusal> {
         let stand_ins = serde_json::from_str(stand_ins)
             .map_err(|error| Refusal::invalid_option(format!("option `standIns`: {error}")))?;
-        let texts: Vec<&str> = self.texts.iter().map(String::as_str).collect();
+        let texts: Vec<_> = self.bodies.iter().map(Body::text).collect();
+        let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
         let mut redaction = Redactor::new().keep_identifiers(keep_identifiers).stand_ins(stand_ins).redact(&texts);
         offsets::replacements_to_string_indexes(&mut redaction, &texts);
         to_json(&redaction)
@@ -131,15 +147,14 @@ impl Sources {
         let baseline = options.baseline().map(|json| serde_json::from_str::<Report>(&json)).transpose();
         let baseline =
             baseline.map_err(|error| Refusal::invalid_option(format!("option `baseline` is no report: {error}")))?;
-        let sources = self.names.iter().zip(&self.texts).zip(&self.clusters);
+        let sources = self.names.iter().zip(&self.bodies).zip(&self.clusters);
         let request = self.cases.as_deref().into_iter().fold(request(options, &policy)?, Request::cases);
         let request = baseline.iter().fold(request, Request::baseline);
-        let mut report =
-            ask(sources.fold(request, |request, ((name, text), cluster)| request.cluster(cluster).text(name, text)))?;
-        offsets::to_string_indexes(
-            &mut report,
-            &self.texts.iter().map(String::as_str).chain([command]).collect::<Vec<_>>(),
-        );
+        let mut report = ask(sources.fold(request, |request, ((name, body), cluster)| {
+            request.cluster(cluster).body(name.clone(), body.borrowed())
+        }))?;
+        let bodies: Vec<_> = self.bodies.iter().map(Body::borrowed).chain([Body::Whole(command.into())]).collect();
+        offsets::to_string_indexes(&mut report, &bodies);
         to_json(&report)
     }
 }

@@ -1,18 +1,22 @@
 //! The engine counts UTF-8 bytes; JavaScript strings count UTF-16 units.
 
+use aksplain::invocation::Body;
 use aksplain::{Redaction, Report};
 
 /// Bytes between two places whose index is kept, so that no offset needs a scan from the start.
 const STRIDE: usize = 1024;
 
-pub fn to_string_indexes(report: &mut Report, texts: &[&str]) {
-    let indexes: Vec<_> = texts.iter().map(|text| (!text.is_ascii()).then(|| Index::new(text))).collect();
+pub fn to_string_indexes(report: &mut Report, bodies: &[Body<'_>]) {
+    let indexes: Vec<_> =
+        bodies.iter().map(|body| body.whole().filter(|text| !text.is_ascii()).map(Index::new)).collect();
     let findings = report.findings.iter_mut().chain(report.ignored.iter_mut().map(|ignored| &mut ignored.finding));
     let evidence = findings.flat_map(|finding| &mut finding.evidence).map(|at| (at.source, &mut at.start, &mut at.end));
     let read = report.read.iter_mut().map(|at| (at.source, &mut at.start, &mut at.end));
     for (source, start, end) in evidence.chain(read) {
-        if let Some(Some(index)) = indexes.get(source) {
-            (*start, *end) = (index.of(*start), index.of(*end));
+        match (bodies.get(source), indexes.get(source)) {
+            (Some(Body::Paged(pages)), _) => (*start, *end) = (pages.string_index(*start), pages.string_index(*end)),
+            (_, Some(Some(index))) => (*start, *end) = (index.of(*start), index.of(*end)),
+            _ => {}
         }
     }
 }

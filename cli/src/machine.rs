@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 
-use aksplain::invocation::{Entry, Host};
+use aksplain::invocation::{Entry, Host, Store};
 use aksplain::{Request, TextOptions};
 
+use crate::open_file::OpenFile;
 use crate::output;
 use crate::progress::{self, LARGE_BYTES};
 
@@ -27,6 +28,10 @@ impl Host for Machine {
         path.map_or_else(read_standard_input, read_file).map_err(|error| error.to_string())
     }
 
+    fn open(&self, path: &Path) -> Option<Box<dyn Store>> {
+        Some(Box::new(OpenFile::open(path).ok()?))
+    }
+
     fn input_is_terminal(&self) -> bool {
         io::stdin().is_terminal()
     }
@@ -40,7 +45,7 @@ impl Host for Machine {
     }
 
     fn watch<'a>(&self, request: Request<'a>, bytes: u64) -> Request<'a> {
-        request.on_progress(progress::diagnosing(bytes))
+        request.on_progress(progress::diagnosing(bytes)).last_of_process()
     }
 }
 

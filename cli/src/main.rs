@@ -5,6 +5,7 @@ mod completions;
 mod given;
 mod machine;
 mod mcp;
+mod open_file;
 mod output;
 mod plugin;
 mod progress;

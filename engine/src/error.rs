@@ -20,6 +20,11 @@ pub enum Error {
         /// What it seems to be instead.
         reason: String,
     },
+    // Only the binary and the npm package read a source a part at a time.
+    #[doc(hidden)]
+    #[error("cannot read {name}: {reason}")]
+    #[non_exhaustive]
+    Unreadable { name: String, reason: String },
     /// The policy file cannot be used.
     #[error("line {line} of the policy: {message}")]
     #[non_exhaustive]

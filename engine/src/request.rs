@@ -14,7 +14,7 @@ use crate::report::{self, ClusterSummary, Diagnosis, Focus, Note, Report};
 use crate::rules::{Checked, Context};
 
 use crate::source::limits::{self, Limit};
-use crate::source::{self, Meter, Source, threads};
+use crate::source::{self, Body, Meter, Source, threads};
 use crate::{Cases, Error, preflight, read, schedule, tables};
 
 /// Several sources that are read as one situation, with options. Large input is read on up to eight threads, which
@@ -53,6 +53,8 @@ pub struct Request<'a> {
     only: Option<String>,
     baseline: Option<&'a Report>,
     meter: Meter,
+    /// The process ends after it, which is quicker than freeing a large cluster.
+    is_last: bool,
 }
 
 impl<'a> Request<'a> {
@@ -62,8 +64,14 @@ impl<'a> Request<'a> {
     }
 
     /// Adds a paste. `name` is what the report calls it.
-    pub fn text(mut self, name: impl Into<String>, text: impl Into<Cow<'a, str>>) -> Self {
-        self.sources.push(Source { name: name.into(), text: text.into() });
+    pub fn text(self, name: impl Into<String>, text: impl Into<Cow<'a, str>>) -> Self {
+        self.body(name.into(), Body::Whole(text.into()))
+    }
+
+    // For the binary and the npm package, which can read a large input a part at a time.
+    #[doc(hidden)]
+    pub fn body(mut self, name: String, body: Body<'a>) -> Self {
+        self.sources.push(Source { name, body });
         self.clusters.push(self.cluster.clone());
         self
     }
@@ -153,6 +161,12 @@ impl<'a> Request<'a> {
         Self { meter: Meter::new(Arc::new(listener)), ..self }
     }
 
+    // For the binary. What has been read is then not freed.
+    #[doc(hidden)]
+    pub fn last_of_process(self) -> Self {
+        Self { is_last: true, ..self }
+    }
+
     /// Finds the root causes of what the sources show.
     ///
     /// # Errors
@@ -194,9 +208,10 @@ impl<'a> Request<'a> {
         });
         let report = report::assemble(&self.sources, &paste, diagnoses, self.shell, policy, &focus);
         let report = report::add_saved(self.dated(report), &paste, &self.sources, &focus);
-        // Freeing a fleet takes long enough to share.
-        threads::map(paste.clusters.into_iter(), drop);
-        Ok(report::conclude(report, self.baseline, &focus))
+        if self.is_last {
+            std::mem::forget(paste);
+        }
+        self.conclude(report, &focus)
     }
 
     /// Says what an `az aks` or `kubectl drain` command line would meet, change, newly cause and fix in the cluster that the sources
@@ -215,10 +230,10 @@ impl<'a> Request<'a> {
     /// As [`Self::diagnose`], and when `command` holds no command.
     pub fn preflight(&self, command: &str) -> Result<Report, Error> {
         let mut paste = self.read_facts()?;
-        let given = Source { name: "command".to_owned(), text: command.into() };
+        let given = Source::new("command", command);
         let planned = read::planned(&given, self.sources.len(), &mut paste)?;
         let borrowed =
-            self.sources.iter().map(|source| Source { name: source.name.clone(), text: (*source.text).into() });
+            self.sources.iter().map(|source| Source { name: source.name.clone(), body: source.body.borrowed() });
         let sources: Vec<Source<'_>> = borrowed.chain([given]).collect();
         let policy = self.policy.unwrap_or(Policy::none());
         let checks = self.checks(policy);
@@ -234,7 +249,7 @@ impl<'a> Request<'a> {
         });
         let focus = self.focus()?;
         let report = report::assemble(&sources, &paste, diagnoses.collect(), self.shell, policy, &focus);
-        Ok(report::conclude(self.dated(report), self.baseline, &focus))
+        self.conclude(self.dated(report), &focus)
     }
 
     /// Says which workloads stay down if nodes fail. `lose` is `zone=3`, `pool=NAME`, `node=NAME` or `spot`. Without it,
@@ -255,7 +270,7 @@ impl<'a> Request<'a> {
         let policy = self.policy.unwrap_or(Policy::none());
         let focus = self.focus()?;
         let report = report::assemble(&self.sources, &paste, diagnoses.collect(), self.shell, policy, &focus);
-        Ok(report::conclude(report::conclude_drill(report), self.baseline, &focus))
+        self.conclude(report::conclude_drill(report), &focus)
     }
 
     /// Says where each pod without a node, and each workload manifest, fits and why not elsewhere. `pod` narrows
@@ -275,7 +290,16 @@ impl<'a> Request<'a> {
         let focus = self.focus()?;
         let report = report::assemble(&self.sources, &paste, diagnoses.collect(), self.shell, policy, &focus);
         let report = report::conclude_scheduling(report, paste.clusters.iter().any(schedule::Waiting::has_any));
-        Ok(report::conclude(report, self.baseline, &focus))
+        self.conclude(report, &focus)
+    }
+
+    fn conclude(&self, report: Report, focus: &Focus) -> Result<Report, Error> {
+        for source in &self.sources {
+            if let Body::Paged(pages) = &source.body {
+                pages.check().map_err(|reason| Error::Unreadable { name: source.name.clone(), reason })?;
+            }
+        }
+        Ok(report::conclude(report, self.baseline, focus))
     }
 
     fn focus(&self) -> Result<Focus, Error> {

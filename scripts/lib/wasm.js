@@ -48,7 +48,12 @@ export function checkSize() {
 function environment(path) {
   // Paths in the published file would name the machine that built it.
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
-  const flags = [`--remap-path-prefix=${join(cargoHome, "registry", "src")}=`, "-Ctarget-feature=+simd128"];
+  const flags = [
+    `--remap-path-prefix=${join(cargoHome, "registry", "src")}=`,
+    "-Ctarget-feature=+simd128",
+    // Built for size, hardly any function would be inlined, and an engine does not make up for that.
+    "-Cllvm-args=-inline-threshold=20",
+  ];
   return {
     PATH: path,
     CARGO_TARGET_DIR: TARGET_FOLDER,

@@ -7,6 +7,7 @@ const STANDARD_INPUT = 0;
 const CHUNK_BYTES = 1 << 20;
 /** Longer lines are hard to read, however wide the window. */
 const WIDEST = 140;
+const CUT_SHORT = "it was cut short while it was read";
 
 /** What a path leads to. With neither a size nor a folder, it is a pipe, a socket or a device. */
 interface Found {
@@ -25,6 +26,7 @@ export function machine(checkSize: CheckSize): object {
     list: (folder: string) => withReason(() => readdirSync(folder)),
     read: (path?: string) =>
       withReason(() => (path === undefined ? readStandardInput(checkSize) : readFile(path, checkSize))),
+    open: (path: string) => withReason(() => open(path)),
     inputIsTerminal: isatty(STANDARD_INPUT),
     colour: wantsColour(),
     width: isTTY ? Math.min(columns || WIDEST, WIDEST) : undefined,
@@ -58,6 +60,31 @@ function entry(path: string): Found | undefined {
   };
 }
 
+/** A large file, which the engine reads a part at a time. */
+function open(path: string): object {
+  const file = openSync(path, "r");
+  const atFirst = fstatSync(file);
+  const read = (start: number, into: Uint8Array): void => {
+    for (let done = 0; done < into.length; ) {
+      const count = readSync(file, into, done, into.length - done, start + done);
+      if (count === 0) throw new Error(CUT_SHORT);
+      done += count;
+    }
+  };
+  // A file that has only grown, as a watch's does, still holds what was read.
+  const checkUnchanged = (): void => {
+    const now = fstatSync(file);
+    if (now.size < atFirst.size) throw new Error(CUT_SHORT);
+    if (now.size === atFirst.size && now.mtimeMs !== atFirst.mtimeMs) throw new Error("it was changed while it was read");
+  };
+  return {
+    size: atFirst.size,
+    read: (start: number, into: Uint8Array) => withReason(() => read(start, into)),
+    checkUnchanged: () => withReason(checkUnchanged),
+    close: () => closeSync(file),
+  };
+}
+
 function readFile(path: string, checkSize: CheckSize): Uint8Array {
   const file = openSync(path, "r");
   try {
@@ -67,7 +94,7 @@ function readFile(path: string, checkSize: CheckSize): Uint8Array {
     // Some files of the system state a size that they do not have.
     const hasChanged = after.size !== before.size || after.mtimeMs !== before.mtimeMs;
     if (hasChanged && Math.min(after.size, bytes.length) < before.size) {
-      throw new Error("it was cut short while it was read");
+      throw new Error(CUT_SHORT);
     }
     return bytes;
   } finally {

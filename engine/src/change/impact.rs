@@ -168,7 +168,10 @@ impl<'f> Impact<'f> {
     }
 
     /// Applies each workload that is new or changed, in the order of the paste. Nothing without nodes or pools.
-    pub fn of_manifests(scheduler: &Scheduler<'f>) -> Option<Self> {
+    pub fn of_manifests<'s>(scheduler: &Scheduler<'f>, stage: impl FnOnce() -> &'s Stage<'f>) -> Option<Self>
+    where
+        'f: 's,
+    {
         let step = |workload: &Workload| {
             let keeps_pods = ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].contains(&workload.kind.as_str());
             let is_new = workload.state.is_none();
@@ -183,8 +186,7 @@ impl<'f> Impact<'f> {
             Some((Step::Apply(manifest), workload.meta.span))
         };
         let (steps, causes): (Vec<_>, Vec<_>) = scheduler.facts.kubernetes.workloads.iter().filter_map(step).unzip();
-        (!steps.is_empty() && !scheduler.hosts.is_empty())
-            .then(|| Self::of_steps(&Stage::new(scheduler), steps, causes))
+        (!steps.is_empty() && !scheduler.hosts.is_empty()).then(|| Self::of_steps(stage(), steps, causes))
     }
 
     pub fn of_steps(stage: &Stage<'f>, steps: Vec<Step<'f>>, causes: Vec<Span>) -> Self {

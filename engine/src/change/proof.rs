@@ -60,7 +60,7 @@ fn prove<'f>(
     before.extend(is_new.then(|| Step::Add { like: vec![Host { pool_name: pool, ..plan.target.clone() }], count: 0 }));
     let apply = Step::Apply(manifest(scheduler, shape, today, &plan));
     let steps = |growth: Option<Step<'f>>| Vec::from_iter(before.iter().cloned().chain(growth).chain([apply.clone()]));
-    let with = |growth: Option<Step<'f>>| stage.rehearse(&steps(growth));
+    let with = |growth: Option<Step<'f>>| stage.try_fix(&steps(growth));
     let stranded = |outcome: &Outcome<'f>| outcome.fate_of(&shape.owner).map_or(0, |fate| fate.stranded);
     let outlook = scheduler.outlook(pool).0;
     let with_nodes = |count: usize| match outlook {
@@ -73,7 +73,7 @@ fn prove<'f>(
     let can_grow =
         !pool.is_empty() && !matches!(outlook, Outlook::Backoff | Outlook::Stopped) && (grows || !plan.wastes_gpus());
     if stranded(&outcome) > 0 && can_grow && shape.owner.kind != "DaemonSet" {
-        let ample = stage.estimate(&steps(Some(Step::Autoscale { pool, headroom: MOST_NODES })));
+        let ample = with(Some(Step::Autoscale { pool, headroom: MOST_NODES }));
         let needed = ample.grown.iter().find(|(own, _)| own == pool).filter(|_| stranded(&ample) == 0);
         if let Some((count, enough)) =
             needed.map(|(_, count)| (*count, with_nodes(*count))).filter(|(_, own)| stranded(own) == 0)

@@ -21,7 +21,12 @@ impl Date {
 
     /// Reads the date at the start of a timestamp.
     pub(crate) fn from_timestamp(text: &str) -> Option<Self> {
-        text.part(..10).parse().ok()
+        let [year, month, day] = [0..4, 5..7, 8..10].map(|digits| {
+            let mut digits = text.as_bytes().get(digits)?.iter();
+            digits
+                .try_fold(0, |number: u16, digit| digit.is_ascii_digit().then(|| number * 10 + u16::from(digit - b'0')))
+        });
+        Self::checked(year?, month? as i8, day? as i8).filter(|_| text.byte(4) == b'-' && text.byte(7) == b'-')
     }
 
     /// Negative where `earlier` is in fact later.
@@ -34,11 +39,9 @@ impl FromStr for Date {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let read = || {
-            Self::checked(text.part(..4).parse().ok()?, text.part(5..7).parse().ok()?, text.part(8..).parse().ok()?)
-                .filter(|date| date.to_string() == text)
-        };
-        read().ok_or_else(|| Error::InvalidOption { message: format!("{text:?} is not a date of the form YYYY-MM-DD") })
+        Self::from_timestamp(text)
+            .filter(|_| text.len() == 10)
+            .ok_or_else(|| Error::InvalidOption { message: format!("{text:?} is not a date of the form YYYY-MM-DD") })
     }
 }
 

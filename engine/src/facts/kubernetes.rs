@@ -4,6 +4,7 @@
 //! An `Option` around a field means that the paste might not have shown it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{Claim, Class, LabelSelector, Other, Pod, Quantity, StorageClass, Taint, Version, Volume, Wired, Workload};
 use crate::source::Span;
@@ -76,7 +77,7 @@ impl ObjectRef {
     /// Whether both may be one object. A table without `-A` shows no namespace.
     pub fn matches(&self, other: &Self) -> bool {
         let namespaces = self.namespace.as_ref().zip(other.namespace.as_ref());
-        self.kind == other.kind && self.name == other.name && namespaces.is_none_or(|(own, other)| own == other)
+        self.name == other.name && self.kind == other.kind && namespaces.is_none_or(|(own, other)| own == other)
     }
 }
 
@@ -92,11 +93,12 @@ pub(crate) struct Meta {
     /// Empty for a fragment that neither shows it nor follows a command that does.
     pub name: String,
     pub namespace: Option<String>,
-    pub labels: Option<Labels>,
+    /// Replicas may share these, and their owner.
+    pub labels: Option<Arc<Labels>>,
     /// Only those that a rule needs, since the rest may hold secrets and bulk.
     pub annotations: Labels,
     /// The controller, such as a ReplicaSet.
-    pub owner: Option<ObjectRef>,
+    pub owner: Option<Arc<ObjectRef>>,
     /// It has a deletion timestamp, or shows as `Terminating`.
     pub deleting: bool,
     /// That timestamp as pasted, or from `describe` an age such as `84m`.
@@ -107,8 +109,13 @@ pub(crate) struct Meta {
 }
 
 impl Meta {
+    /// None where the paste does not show them.
+    pub fn shown_labels(&self) -> &[(String, String)] {
+        self.labels.as_deref().map_or(&[], Vec::as_slice)
+    }
+
     pub fn label(&self, key: &str) -> Option<&str> {
-        lookup(self.labels.as_ref()?, key).map(String::as_str)
+        lookup(self.shown_labels(), key).map(String::as_str)
     }
 
     pub fn reference(&self, kind: &str) -> ObjectRef {

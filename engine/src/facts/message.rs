@@ -1,14 +1,11 @@
 //! Text that a program wrote: an error, a log line, an event or a status.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{ObjectRef, SchedulerMessage};
 pub(crate) use crate::source::squash;
-use crate::source::{Span, Text, survives};
-
-/// A longer message gets a table of its offsets, which takes four times its size.
-const SHORT_BYTES: usize = 256;
+use crate::source::{Span, Squashed, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -32,6 +29,21 @@ pub(crate) enum Speaker {
     /// Kubernetes, or a part of AKS that runs in it.
     Cluster,
     Azure,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Speakers(u8);
+
+impl Speakers {
+    pub fn has_none_but(self, speaker: Speaker) -> bool {
+        self.0 & !(1 << speaker as u8) == 0
+    }
+}
+
+impl FromIterator<Speaker> for Speakers {
+    fn from_iter<I: IntoIterator<Item = Speaker>>(all: I) -> Self {
+        Self(all.into_iter().fold(0, |bits, speaker| bits | 1 << speaker as u8))
+    }
 }
 
 /// An error code, such as `QuotaExceeded` or `AADSTS7000215`.
@@ -70,40 +82,38 @@ pub(crate) struct Message {
     /// The index of the command that printed it.
     pub command: Option<usize>,
     /// As far as the paste shows.
-    pub speakers: Vec<Speaker>,
+    pub speakers: Speakers,
     /// The pod, or the workload, whose log it is. Its name is empty where a selector chose the pods.
-    pub log_of: Option<ObjectRef>,
-    pub ending: Option<Ending>,
+    pub log_of: Option<Arc<ObjectRef>>,
+    pub ending: Option<Box<Ending>>,
     /// It tells of a failure, so the verdict is not `clean` while no rule explains it.
     pub is_failure: bool,
     /// What `read::scheduler_message` found in it.
-    pub scheduler_lists: OnceLock<Vec<SchedulerMessage>>,
-    squashed: String,
-    offsets: OnceLock<Vec<u32>>,
+    pub scheduler_lists: OnceLock<Box<[SchedulerMessage]>>,
+    pub squashed: Squashed,
 }
 
 impl Message {
     /// Readers use `read::message::build`, which also unescapes the text and finds its codes.
     pub fn new(text: Text<'static>, origin: Origin) -> Self {
         Self {
-            squashed: squash(text.as_str()),
+            squashed: Squashed::new(text.as_str()),
             text,
             origin,
             about: None,
             reason: None,
             codes: Vec::new(),
             command: None,
-            speakers: Vec::new(),
+            speakers: Speakers::default(),
             log_of: None,
             ending: None,
             is_failure: false,
             scheduler_lists: OnceLock::new(),
-            offsets: OnceLock::new(),
         }
     }
 
     pub fn is_from(&self, speaker: Speaker) -> bool {
-        self.speakers.contains(&speaker)
+        self.speakers.0 >> speaker as u8 & 1 == 1
     }
 
     pub fn as_str(&self) -> &str {
@@ -120,31 +130,17 @@ impl Message {
 
     /// The text that patterns are matched on: see [`squash`].
     pub fn squashed(&self) -> &str {
-        &self.squashed
+        self.squashed.as_str()
     }
 
     /// The range of the text from which a range of the squashed text came.
     pub fn unsquash(&self, range: Range<usize>) -> Range<usize> {
-        let text = self.as_str();
-        let kept = || text.bytes().enumerate().filter(|&(_, byte)| survives(byte)).map(|(at, _)| at as u32);
-        let offset = |at: usize| {
-            let offset = match text.len() {
-                ..=SHORT_BYTES => nth_kept(text.as_bytes(), at),
-                _ => self.offsets.get_or_init(|| kept().collect()).get(at).map(|offset| *offset as usize),
-            };
-            offset.unwrap_or(text.len())
-        };
-        let start = offset(range.start);
-        start..if range.is_empty() { start } else { (offset(range.end - 1) + 1).min(text.len()) }
+        let length = self.as_str().len();
+        let start = self.squashed.origin(range.start).unwrap_or(length);
+        start..if range.is_empty() {
+            start
+        } else {
+            self.squashed.origin(range.end - 1).map_or(length, |last| last + 1)
+        }
     }
-}
-
-/// Counts whole stretches, which is quicker than a decision for each byte.
-fn nth_kept(bytes: &[u8], place: usize) -> Option<usize> {
-    let (mut end, mut missing) = (0, place + 1);
-    while missing > 0 {
-        let stretch = bytes.get(end..end + missing)?;
-        (end, missing) = (end + missing, stretch.iter().map(|&byte| usize::from(!survives(byte))).sum());
-    }
-    Some(end - 1)
 }

@@ -36,7 +36,7 @@ pub(crate) use field::Field;
 pub(crate) use health::{Health, Other, condition_is_well};
 pub(crate) use key::{Key, Keys, same_key};
 pub(crate) use kubernetes::*;
-pub(crate) use message::{Ending, ErrorCode, Message, Origin, Speaker, squash};
+pub(crate) use message::{Ending, ErrorCode, Message, Origin, Speaker, Speakers, squash};
 pub(crate) use moment::{Moment, start_of, timestamp};
 pub(crate) use pod::*;
 pub(crate) use pod_index::{Member, PodIndex, is_named_after};

@@ -20,7 +20,8 @@ pub(crate) struct Pod {
     pub phase: Option<String>,
     /// `status.reason`, or what a table's STATUS column says beyond the phase: `Evicted`, `CrashLoopBackOff`.
     pub reason: Option<String>,
-    pub conditions: Vec<Condition>,
+    /// Pods that are alike may share them.
+    pub conditions: Arc<Vec<Condition>>,
     pub started: Option<Moment>,
     /// Init containers too. A table row gives one without a name.
     pub containers: Vec<ContainerStatus>,

@@ -1,6 +1,8 @@
 //! Finds the pods and the workloads that a Service selects, without a pass over all of them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{ContainerStatus, Kubernetes, Meta, Pod, PodSpec, Wiring, Workload, WorkloadState, lookup};
 
@@ -72,7 +74,7 @@ impl<'f> PodIndex<'f> {
             let (labels, spec) = (pod.meta.labels.as_deref()?, pod.spec.as_deref());
             Some(Member { kind: "Pod", meta: &pod.meta, labels, spec, pod: Some(pod), workload: None })
         });
-        let mut owners = HashSet::new();
+        let mut owners = HashSet::default();
         for member in templates.chain(pods) {
             let namespace = member.meta.namespace.as_deref();
             for (key, value) in member.labels {
@@ -112,7 +114,7 @@ fn within<'a, 'f>(all: &'a ByNamespace<'f>, namespace: Option<&'f str>) -> Vec<&
 impl Kubernetes {
     /// By namespace, the names and `app` labels of the workloads that want no pod.
     pub fn idle_names(&self) -> HashSet<(Option<&str>, &str)> {
-        let mut idle = HashSet::new();
+        let mut idle = HashSet::default();
         for workload in self.workloads.iter().filter(|one| one.kind != "ReplicaSet") {
             if matches!(workload.state, Some(WorkloadState::Replicas { wanted: 0, .. })) {
                 let apps = workload.template_labels.iter().filter(|(key, _)| key == "app" || key == "k8s-app");

@@ -33,7 +33,8 @@ impl Quantity {
 
     /// Whole units, such as bytes, rounded up.
     pub fn units(self) -> i128 {
-        (self.milli + 999) / 1000
+        // Wasm has no instruction to divide such wide numbers.
+        i64::try_from(self.milli + 999).map_or_else(|_| (self.milli + 999) / 1000, |milli| (milli / 1000).into())
     }
 }
 

@@ -2,8 +2,6 @@
 
 use crate::facts::{ObjectRef, pool_in_node_name};
 
-/// The letters of the suffixes that controllers give their pods.
-const GENERATED: &str = "bcdfghjklmnpqrstvwxz0123456789";
 const WORKLOAD: &str = "workload";
 
 /// A workload for its pods and controllers, the nodes of one pool together, and any other object by itself.
@@ -47,7 +45,12 @@ pub(crate) fn workload_name(pod: &str) -> &str {
 
 fn without_suffix(name: &str, lengths: std::ops::RangeInclusive<usize>) -> Option<&str> {
     let (rest, suffix) = name.rsplit_once('-')?;
-    (lengths.contains(&suffix.len()) && suffix.chars().all(|c| GENERATED.contains(c))).then_some(rest)
+    (lengths.contains(&suffix.len()) && suffix.bytes().all(is_generated)).then_some(rest)
+}
+
+/// The suffixes that controllers give their pods have no vowels.
+fn is_generated(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte.is_ascii_lowercase() && !matches!(byte, b'a' | b'e' | b'i' | b'o' | b'u' | b'y')
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use crate::{Risk, Shell, SideEffect, read};
 
 /// Such as "disruptive evicts-pods".
 fn rating(paste: &str, remedy: Remedy) -> String {
-    let read = read::read(&[Source { name: String::new(), text: paste.into() }], false, &Default::default()).unwrap();
+    let read = read::read(&[Source::new("", paste)], false, &Default::default()).unwrap();
     let (risk, effects) = remedy.rate(&read.clusters.first().cloned().unwrap_or_default(), &[]);
     let names = serde_json::to_string(&(risk, effects)).unwrap();
     names.replace(['[', ']', '"'], "").replace(',', " ").trim().to_owned()

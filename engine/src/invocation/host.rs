@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::{Body, Store};
 use crate::{Report, Request, TextOptions};
 
 /// What a path leads to, through any links.
@@ -35,6 +36,11 @@ pub trait Host {
     /// soon as [`check_size`](crate::check_size) does.
     fn read(&self, path: Option<&Path>) -> Result<Vec<u8>, String>;
 
+    /// A plain file, to be read a part at a time. Without it, the file is read whole.
+    fn open(&self, _path: &Path) -> Option<Box<dyn Store>> {
+        None
+    }
+
     /// Whether reading standard input would wait for a person.
     fn input_is_terminal(&self) -> bool;
 
@@ -49,6 +55,6 @@ pub trait Host {
         request
     }
 
-    /// Lets the host turn the offsets of a JSON report into its own kind. `texts` are those of the report's sources.
-    fn convert_offsets(&self, _report: &mut Report, _texts: &[&str]) {}
+    /// Lets the host turn the offsets of a JSON report into its own kind. `bodies` are those of the report's sources.
+    fn convert_offsets(&self, _report: &mut Report, _bodies: &[Body<'_>]) {}
 }

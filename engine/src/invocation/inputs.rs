@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Host, Trouble};
+use super::{Body, Entry, Host, Trouble};
 use crate::Error;
 use crate::source::{Order, Source};
 
 pub(super) const DEFAULT_POLICY: &str = "aksplain.toml";
+/// Each stays open, and some systems let a process have only 256.
+const PAGED_FILES: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Inputs {
@@ -15,22 +17,47 @@ pub(super) struct Inputs {
     skipped: Vec<String>,
     /// Of the files in a folder, only rule files are read.
     wants_rules: bool,
+    /// How many more files can be paged.
+    pages_left: usize,
 }
 
 struct File {
     name: String,
-    bytes: Vec<u8>,
+    content: Content,
     was_named: bool,
+}
+
+enum Content {
+    Bytes(Vec<u8>),
+    Paged(Body<'static>),
 }
 
 impl Inputs {
     pub fn read(host: &dyn Host, paths: &[PathBuf]) -> Result<Self, Trouble> {
-        let mut inputs = Self::default();
+        Self::default().with(host, paths)
+    }
+
+    /// The same, but a large file can stay on its disk.
+    pub fn read_paged(host: &dyn Host, paths: &[PathBuf]) -> Result<Self, Trouble> {
+        Self { pages_left: PAGED_FILES, ..Self::default() }.with(host, paths)
+    }
+
+    fn with(mut self, host: &dyn Host, paths: &[PathBuf]) -> Result<Self, Trouble> {
         if paths.is_empty() {
-            inputs.add_named(host, Path::new("-"))?;
+            self.add_named(host, Path::new("-"))?;
         }
-        paths.iter().try_for_each(|path| inputs.add_named(host, path))?;
-        Ok(inputs)
+        paths.iter().try_for_each(|path| self.add_named(host, path))?;
+        Ok(self)
+    }
+
+    fn content(&mut self, host: &dyn Host, path: &Path) -> Result<Content, String> {
+        match (self.pages_left > 0).then(|| super::paged(host.open(path)?)).flatten() {
+            Some(body) => {
+                self.pages_left -= 1;
+                Ok(Content::Paged(body))
+            }
+            None => host.read(Some(path)).map(Content::Bytes),
+        }
     }
 
     /// The files that are named, and the TOML files in the folders that are.
@@ -44,7 +71,7 @@ impl Inputs {
         let is_standard_input = path.as_os_str() == "-";
         let name = if is_standard_input { "stdin".to_owned() } else { name_of(path) };
         let unreadable = |reason: String| Trouble(format!("cannot read {name}: {reason}"));
-        match if is_standard_input { Entry::Special } else { host.entry(path).map_err(unreadable)? } {
+        let content = match if is_standard_input { Entry::Special } else { host.entry(path).map_err(unreadable)? } {
             Entry::Folder { real_path, .. } => {
                 let before = self.files.len() + self.skipped.len();
                 self.add_folder(host, path, &real_path)?;
@@ -52,11 +79,14 @@ impl Inputs {
                 let files = if self.wants_rules { "rule files: their names end in `.toml`" } else { "files" };
                 return if is_empty { Err(Trouble(format!("the folder {name} holds no {files}"))) } else { Ok(()) };
             }
-            Entry::File(size) => crate::check_size(&name, size)?,
-            Entry::Absent | Entry::Special => {}
-        }
-        let bytes = host.read(Some(path).filter(|_| !is_standard_input)).map_err(unreadable)?;
-        self.files.push(File { name, bytes, was_named: true });
+            Entry::File(size) => {
+                crate::check_size(&name, size)?;
+                self.content(host, path)
+            }
+            Entry::Absent | Entry::Special => host.read(Some(path).filter(|_| !is_standard_input)).map(Content::Bytes),
+        };
+        let content = content.map_err(unreadable)?;
+        self.files.push(File { name, content, was_named: true });
         Ok(())
     }
 
@@ -84,12 +114,12 @@ impl Inputs {
                 Ok(Entry::Absent) => Err("it is gone".to_owned()),
                 Ok(Entry::File(size)) => {
                     crate::check_size(&name, size)?;
-                    host.read(Some(&path))
+                    self.content(host, &path)
                 }
                 Err(reason) => Err(reason),
             };
             match read {
-                Ok(bytes) => self.files.push(File { name, bytes, was_named: false }),
+                Ok(content) => self.files.push(File { name, content, was_named: false }),
                 Err(reason) => self.skipped.push(skipping(&name, &reason)),
             }
         }
@@ -99,10 +129,14 @@ impl Inputs {
     /// The files as text, and a sentence for each thing that was skipped.
     pub fn decode(&self) -> Result<(Vec<Source<'_>>, Vec<String>), Trouble> {
         let (mut sources, mut skipped) = (Vec::new(), self.skipped.clone());
-        for File { name, bytes, was_named } in &self.files {
-            match crate::decode(name, bytes) {
+        for File { name, content, was_named } in &self.files {
+            let body = match content {
+                Content::Bytes(bytes) => crate::decode(name, bytes).map(Body::Whole),
+                Content::Paged(body) => Ok(body.borrowed()),
+            };
+            match body {
                 Err(Error::NotText { reason, .. }) if !was_named => skipped.push(skipping(name, &reason)),
-                text => sources.push(Source { name: name.clone(), text: text? }),
+                body => sources.push(Source { name: name.clone(), body: body? }),
             }
         }
         Ok((sources, skipped))

@@ -18,6 +18,8 @@ pub use host::{Entry, Host};
 use inputs::Inputs;
 use reporting::Question;
 
+pub use crate::read::paged;
+pub use crate::source::{Body, Pages, Store};
 use crate::{Redactor, Report};
 
 const EXIT_FOUND: u8 = 1;
@@ -76,7 +78,7 @@ impl Invocation {
 fn redact(host: &dyn Host, paths: &[PathBuf], keep_identifiers: bool) -> Result<Answer, Trouble> {
     let inputs = Inputs::read(host, paths)?;
     let (sources, skipped) = inputs.decode()?;
-    let texts: Vec<&str> = sources.iter().map(|source| &*source.text).collect();
+    let texts: Vec<&str> = sources.iter().map(|source| source.body.whole().unwrap_or("")).collect();
     let mut output = String::new();
     for text in Redactor::new().keep_identifiers(keep_identifiers).redact(&texts).texts {
         match output.chars().next_back() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{FailOn, Fixes, Format, Shell};
 use super::inputs::{Inputs, name_of};
-use super::{Answer, EXIT_FOUND, EXIT_UNKNOWN, Host, Invocation, Trouble};
+use super::{Answer, Body, EXIT_FOUND, EXIT_UNKNOWN, Host, Invocation, Trouble};
 use crate::{Report, Request, Severity, Verdict};
 
 #[derive(Clone, Copy)]
@@ -27,18 +27,20 @@ impl Invocation {
         let command = if let Question::Preflight(command) = question { Some(command) } else { None };
         // `az aks create` needs no cluster, so it must not wait for a paste.
         let needs_none = command.is_some_and(|line| line.starts_with("az aks create ") || host.input_is_terminal());
-        let inputs = if paths.is_empty() && needs_none { Inputs::default() } else { Inputs::read(host, paths)? };
+        let inputs = if paths.is_empty() && needs_none { Inputs::default() } else { Inputs::read_paged(host, paths)? };
         let (mut sources, skipped) = inputs.decode()?;
         if let Some((text, _)) = &baseline {
             // In a folder that is checked, the baseline would be read as a saved report, and nothing would be resolved.
             let is_named = |name: &str| paths.is_empty() || paths.iter().any(|path| name_of(path) == name);
-            sources.retain(|source| source.text != *text || source.name == "stdin" || is_named(&source.name));
+            sources
+                .retain(|source| source.body.whole() != Some(text) || source.name == "stdin" || is_named(&source.name));
         }
 
         let request = cases.iter().fold(self.request(host)?.policy(&policy), Request::cases);
         let request = baseline.iter().fold(request, |request, (_, report)| request.baseline(report));
-        let request = sources.iter().fold(request, |request, source| request.text(&source.name, &*source.text));
-        let mut report = ask(&host.watch(request, sources.iter().map(|one| one.text.len() as u64).sum()), question)?;
+        let request =
+            sources.iter().fold(request, |request, source| request.body(source.name.clone(), source.body.borrowed()));
+        let mut report = ask(&host.watch(request, sources.iter().map(|one| one.len() as u64).sum()), question)?;
         report.add_skipped(&skipped);
 
         let output = match self.format {
@@ -51,8 +53,9 @@ impl Invocation {
             Format::Junit if matches!(self.fail_on, FailOn::Warning) => report.to_junit(Severity::Warning),
             Format::Junit => report.to_junit(Severity::Error),
             Format::Json => {
-                let texts: Vec<&str> = sources.iter().map(|source| &*source.text).chain(command).collect();
-                host.convert_offsets(&mut report, &texts);
+                let command = command.map(|line| Body::Whole(line.into()));
+                let bodies: Vec<_> = sources.iter().map(|source| source.body.borrowed()).chain(command).collect();
+                host.convert_offsets(&mut report, &bodies);
                 super::json(&report)?
             }
         };

@@ -36,7 +36,9 @@ fn with_files<T>(
     let (sources, skipped) = inputs.decode()?;
     match skipped.into_iter().next() {
         Some(reason) => Err(Trouble(reason)),
-        None => Ok(read(&sources.iter().map(|source| (&*source.name, &*source.text)).collect::<Vec<_>>())?),
+        None => Ok(read(
+            &sources.iter().map(|source| (&*source.name, source.body.whole().unwrap_or(""))).collect::<Vec<_>>(),
+        )?),
     }
 }
 

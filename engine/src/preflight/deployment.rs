@@ -162,7 +162,8 @@ fn explain(cx: &Context<'_>, before: &Facts, errors: Vec<ForeseenError>, command
     let mut all = Vec::new();
     for ForeseenError { text, speaker, span, pool, undo } in errors {
         let (mut message, is_of_cluster) = (read::foreseen_message(&text, span), pool.is_none());
-        (message.speakers, message.about) = (vec![speaker], pool.map(|pool| ObjectRef::new("Pool", None, &pool)));
+        (message.speakers, message.about) =
+            ([speaker].into_iter().collect(), pool.map(|pool| ObjectRef::new("Pool", None, &pool)));
         let commands = Vec::from_iter(command.filter(|command| command.is("az aks create")).cloned());
         message.command = commands.first().map(|_| 0);
         let (cluster, pools) = (before.cluster.clone(), before.pools.clone());

@@ -2,7 +2,7 @@
 
 use super::command::starts_command;
 use crate::facts::{Command, Message, Origin};
-use crate::source::{Source, Span, StrExt, lines_from};
+use crate::source::{PAGE_BYTES, Source, Span, StrExt, lines_from};
 
 /// Unless they fail, what these print is about the user's own machine.
 const OWN_MACHINE: &[&str] = &[
@@ -92,16 +92,16 @@ fn is_prose(line: &str) -> bool {
 /// A command that always prints something, and after which the paste goes on with the next command or ends.
 pub(crate) fn lacks_its_output(command: &Command, sources: &[Source<'_>]) -> bool {
     let Some(source) = sources.get(command.span.source as usize) else { return false };
-    let rest = source.text.part(command.span.end as usize..);
+    let rest = source.after(command.span.end);
     let next = rest.trim_start();
     // A command by itself may have its output in the next file.
-    let is_last = source.text.part(..command.span.start as usize).trim().contains('\n') || sources.len() == 1;
+    let is_last = || sources.len() == 1 || source.before(command.span.start, PAGE_BYTES).trim().contains('\n');
     let ends_line = rest.part(..rest.len() - next.len()).contains('\n');
     command.shows_state()
         && !command.has("--ignore-not-found")
         && !command.has("--query")
         && if next.is_empty() {
-            is_last
+            is_last()
         } else {
             ends_line && next.starts_with("$ ") && starts_command(next.line_at(0))
         }

@@ -66,7 +66,7 @@ mod tests {
     const CLUSTER: &str = r#"{"name": "shop", "dnsPrefix": "shop", "provisioningState": "Succeeded"}"#;
 
     fn complete(text: &str) -> crate::facts::Complete {
-        let source = Source { name: String::new(), text: text.into() };
+        let source = Source::new("", text);
         read::read(&[source], false, &Meter::default()).unwrap().clusters.remove(0).complete
     }
 

@@ -1,7 +1,8 @@
 //! Gathers facts, and decides which cluster each belongs to.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
+
+use foldhash::HashMap;
 
 use super::azure::Identity;
 use super::kubernetes::{Contexts, Ledger, Standing};
@@ -43,13 +44,13 @@ impl Collector {
             paste: Paste { clusters: vec![Facts::default()], ..Paste::default() },
             current: Facts::default(),
             current_index: 0,
-            indexes_by_name: HashMap::new(),
+            indexes_by_name: HashMap::default(),
             command: None,
-            variables: HashMap::new(),
+            variables: HashMap::default(),
             meter: Meter::default(),
             pending: Default::default(),
-            seen_messages: HashMap::new(),
-            ledgers: HashMap::new(),
+            seen_messages: HashMap::default(),
+            ledgers: HashMap::default(),
             contexts: Contexts::default(),
             is_pinned: false,
             is_blank: true,
@@ -124,6 +125,11 @@ impl Collector {
         if let Some(command) = self.current.commands.last_mut() {
             command.unanswered = false;
         }
+    }
+
+    /// A list that grows by itself needs up to three times the room.
+    pub fn reserve_messages(&mut self, count: usize) {
+        self.current.messages.reserve(count);
     }
 
     pub fn add_message(&mut self, mut message: Message) {

@@ -7,13 +7,12 @@ use crate::source::{Source, Span, StrExt, Text};
 /// The span of the field at a dotted path inside `object`, else of the nearest one above it, else of its name. In a
 /// list, a step is an index, or the `type`, `name` or `key` of an item. A table row has no fields, and is cited whole.
 pub(crate) fn locate(sources: &[Source<'_>], object: Span, path: &str) -> Span {
-    let pasted = sources.get(object.source as usize).map_or("", |source| &source.text);
+    let source = object.source_in(sources);
     // From the start of its line, so that a gutter is seen as one and YAML keeps its indentation.
-    let before =
-        pasted.part(pasted.ceil_char_boundary((object.start as usize).saturating_sub(200))..object.start as usize);
-    let start = object.start as usize - before.rsplit('\n').next().map_or(0, str::len);
-    let text = Text::pasted(pasted.part(start..object.end as usize), object.source, start);
-    let is_whole = object.text(sources).starts_with('{') && kubernetes::is_well_formed(object.text(sources));
+    let lead = source.before(object.start, 200).rsplit('\n').next().map_or(0, str::len);
+    let (start, pasted) = source.window(object.start as usize - lead..object.end as usize);
+    let text = Text::pasted(&pasted, object.source, start);
+    let is_whole = pasted.byte(lead) == b'{' && kubernetes::is_well_formed(pasted.part(lead..));
     let text = if is_whole { text } else { clean::clean(text) };
     let (string, at) = (text.as_str(), text.range_of(object).start);
     let tree = if string.byte(at) == b'{' || syntax::starts_json_fragment(string.part(at..)) {

@@ -25,8 +25,9 @@ mod stretches;
 mod syntax;
 
 pub(crate) use asides::{first_unread_line, lacks_its_output};
-pub(crate) use clean::{clean, without_colour};
+pub(crate) use clean::{clean, is_printed_json, without_colour};
 pub(crate) use kubernetes::{is_spelling, kind_typed_as};
+pub use large::paged;
 pub(crate) use locate::locate;
 pub(crate) use message::{error_start, foreseen_message};
 pub(crate) use planned::planned;
@@ -79,9 +80,9 @@ pub(crate) fn read_of_clusters(
     meter: &Meter,
 ) -> Result<Paste, Error> {
     let mut collector = Collector::new(complete);
-    collector.meter = meter.of_total(sources.iter().map(|source| source.text.len() as u64).sum());
+    collector.meter = meter.of_total(sources.iter().map(|source| source.len() as u64).sum());
     for (index, source) in sources.iter().enumerate() {
-        if source.text.len() > limits::SOURCE_BYTES {
+        if source.len() > limits::SOURCE_BYTES {
             return Err(Limit::Size.error(&source.name));
         }
         collector.forget_command();
@@ -91,13 +92,14 @@ pub(crate) fn read_of_clusters(
             })?),
             None => collector.leave_pinned(),
         }
-        match documents::whole_report(&source.text) {
-            Some(range) => collector.add_saved_report(Span::new(index as u32, range.start, range.end)),
-            None if deployment::read_whole(source, index as u32, &mut collector) => {}
-            None => large::read_source(&source.text, index as u32, &mut collector)
-                .map_err(|limit| limit.error(&source.name))?,
+        // What is paged holds lists of Kubernetes objects, and so is no single document.
+        let (index, whole) = (index as u32, source.body.whole());
+        match whole.and_then(documents::whole_report) {
+            Some(range) => collector.add_saved_report(Span::new(index, range.start, range.end)),
+            None if whole.is_some_and(|text| deployment::read_whole(&source.name, text, index, &mut collector)) => {}
+            None => large::read_source(source, index, &mut collector).map_err(|limit| limit.error(&source.name))?,
         }
-        collector.meter.finish_source(source.text.len());
+        collector.meter.finish_source(source.len());
     }
     collector.unpin();
     deployment::settle(sources, &mut collector);
@@ -110,6 +112,6 @@ pub(crate) fn read_of_clusters(
 /// For `fuzz/`: the readers without the rules. Gives where each thing that they recognised lies.
 #[cfg(fuzzing)]
 pub fn read_alone(text: &str) -> Vec<std::ops::Range<usize>> {
-    let paste = read(&[Source { name: String::new(), text: text.into() }], false, &Meter::default());
+    let paste = read(&[Source::new("", text)], false, &Meter::default());
     paste.unwrap_or_default().recognised.iter().map(|(_, span)| span.start as usize..span.end as usize).collect()
 }

@@ -18,11 +18,12 @@ pub(crate) struct Planned {
 /// Adds a cluster to `paste` for each command that names none of its own.
 pub(crate) fn planned(source: &Source<'_>, index: usize, paste: &mut Paste) -> Result<Planned, Error> {
     const LONGEST_BYTES: usize = 16_000;
-    if source.text.len() > LONGEST_BYTES {
+    if source.len() > LONGEST_BYTES {
         return Err(Error::Limit { name: "the command".to_owned(), limit: format!("{LONGEST_BYTES} bytes") });
     }
     let mut collector = Collector::new(false);
-    let text = clean::clean(Text::pasted(&source.text, index as u32, 0));
+    let given = source.text();
+    let text = clean::clean(Text::pasted(&given, index as u32, 0));
     readers::read_lines(&text, &mut collector).map_err(|limit| limit.error(&source.name))?;
     let read = collector.finish();
     let mut commands: Vec<&Command> = read.clusters.iter().flat_map(|facts| &facts.commands).collect();

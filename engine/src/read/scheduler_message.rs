@@ -3,10 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::memmem;
-
 use crate::facts::{Message, REFUSAL_WORDINGS, Refusal, SchedulerMessage, StatedReason, squash};
-use crate::source::{Order, StrExt};
+use crate::source::{Anchors, Order, StrExt};
 
 /// The longest name of a Kubernetes object, with room for quotes.
 const NAME_BYTES: usize = 260;
@@ -34,7 +32,7 @@ const HEADS: &[(Token, &str)] = &[
 /// Squashed words, and where they have a name, those that follow it.
 struct Phrase {
     token: Token,
-    words: memmem::Finder<'static>,
+    words: String,
     after_name: Option<String>,
     /// One word, such as `NodeNotReady`, which means something else outside a list.
     needs_head: bool,
@@ -44,14 +42,15 @@ static PHRASES: LazyLock<Vec<Phrase>> = LazyLock::new(|| {
     let reasons = REFUSAL_WORDINGS.iter().flat_map(|(kind, all)| all.iter().map(|text| (Token::Reason(*kind), *text)));
     let phrase = |(token, text): (Token, &str)| {
         let (words, after) = text.split_once("{name}").map_or((text, None), |(words, after)| (words, Some(after)));
-        Phrase {
-            token,
-            words: memmem::Finder::new(&squash(words)).into_owned(),
-            after_name: after.map(squash),
-            needs_head: !text.contains(' '),
-        }
+        Phrase { token, words: squash(words), after_name: after.map(squash), needs_head: !text.contains(' ') }
     };
     HEADS.iter().copied().chain(reasons).map(phrase).collect()
+});
+
+static ANCHORS: LazyLock<Anchors> = LazyLock::new(|| {
+    let mut anchors = Anchors::new();
+    PHRASES.iter().enumerate().for_each(|(number, phrase)| anchors.add(number, phrase.words.as_bytes()));
+    anchors
 });
 
 struct Found {
@@ -63,7 +62,7 @@ struct Found {
 
 /// Every list of reasons in `message`, in order. It is parsed once.
 pub(crate) fn scheduler_message(message: &Message) -> &[SchedulerMessage] {
-    message.scheduler_lists.get_or_init(|| parse(message))
+    message.scheduler_lists.get_or_init(|| parse(message).into())
 }
 
 fn parse(message: &Message) -> Vec<SchedulerMessage> {
@@ -73,7 +72,7 @@ fn parse(message: &Message) -> Vec<SchedulerMessage> {
     for found in phrases_in(message) {
         let Some(gap) = text.get(end..found.range.start) else { continue };
         // A list ends with its sentence.
-        if gap.contains(".\n") || gap.len() > NAME_BYTES {
+        if gap.contains('\n') && gap.contains(".\n") || gap.len() > NAME_BYTES {
             head = None;
         }
         match found.phrase.token {
@@ -111,6 +110,7 @@ fn parse(message: &Message) -> Vec<SchedulerMessage> {
             }
         }
     }
+    lists.iter_mut().for_each(|list| list.reasons.shrink_to_fit());
     lists
 }
 
@@ -121,16 +121,16 @@ fn is_only_count(gap: &str) -> bool {
 /// By position, and the longer first of two that start together.
 fn phrases_in(message: &Message) -> Vec<Found> {
     let mut found = Vec::new();
-    for phrase in PHRASES.iter().filter(|phrase| phrase.words.find(message.squashed().as_bytes()).is_some()) {
-        let starts = phrase.words.find_iter(message.squashed().as_bytes());
-        found.extend(starts.filter_map(|at| phrase_at(message, phrase, at)));
-    }
-    found.order_by_key(|found| (found.range.start, usize::MAX - found.range.end));
+    let words = |number: usize| PHRASES.get(number).map_or(&[][..], |phrase| phrase.words.as_bytes());
+    ANCHORS.find(message.squashed().as_bytes(), &words, &mut |number, at| {
+        found.extend(PHRASES.get(number).and_then(|phrase| phrase_at(message, phrase, at)));
+    });
+    found.order_by_key(|found| (found.range.start, usize::MAX - found.range.end, std::ptr::from_ref(found.phrase)));
     found
 }
 
 fn phrase_at(message: &Message, phrase: &'static Phrase, at: usize) -> Option<Found> {
-    let (text, words_end) = (message.as_str(), at + phrase.words.needle().len());
+    let (text, words_end) = (message.as_str(), at + phrase.words.len());
     let mut range = message.unsquash(at..words_end);
     let Some(after) = &phrase.after_name else { return Some(Found { phrase, range, name: None }) };
     let start = message.unsquash(words_end..words_end).start;

@@ -1,6 +1,6 @@
 //! Gives each identifier one stand-in, and each stand-in to one identifier.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::StandIn;
 use crate::source::StrExt;

@@ -1,6 +1,6 @@
 //! Puts the report together.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::evidence::{Locator, presentable};
 use super::explained::MessageIndex;
@@ -193,8 +193,8 @@ impl<'s> Assembly<'s> {
             locator: Locator::new(sources),
             shell,
             policy,
-            id_uses: HashMap::new(),
-            name_uses: HashMap::new(),
+            id_uses: HashMap::default(),
+            name_uses: HashMap::default(),
             own_next: Vec::new(),
             lacks_focus: false,
             account: Account::default(),

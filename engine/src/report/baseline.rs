@@ -1,7 +1,6 @@
 //! What is new since an earlier report, and what is gone.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::presentable;
@@ -31,7 +30,7 @@ pub struct Resolved {
 }
 
 pub(super) fn compare(report: &mut Report, baseline: &Report, focus: &Focus) {
-    let mut earlier = HashMap::<(&str, Option<&str>), Vec<usize>>::new();
+    let mut earlier = HashMap::<(&str, Option<&str>), Vec<usize>>::default();
     for (place, old) in baseline.findings.iter().enumerate() {
         earlier.entry((&old.rule, old.subject.cluster.as_deref())).or_default().push(place);
     }

@@ -12,7 +12,7 @@ pub(super) fn of(cx: &Context<'_>, told: &[Told], question: Question) -> Vec<Dou
     let has_error = drafts().any(|draft| draft.severity == Severity::Error);
     let explained = Explained::by(&mut drafts());
     let mut doubts = match question {
-        Question::Health => unexplained(cx.facts, told),
+        Question::Health => unexplained(cx.facts, told, &explained),
         // An error answers the question, whatever else the input holds.
         _ if has_error => return Vec::new(),
         _ => unjudged::beside_the_question(cx),

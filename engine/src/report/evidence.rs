@@ -1,13 +1,14 @@
 //! Turns spans into evidence that can be shown without the paste.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
 
 use super::Report;
 use super::withheld::Withheld;
 use crate::finding::Evidence;
 use crate::read;
-use crate::source::{Source, Span, StrExt, Text, secrets};
+use crate::source::{Body, Position, Source, Span, StrExt, Text, secrets};
 
 const EXCERPT_BYTES: usize = 160;
 const CONTEXT_BYTES: usize = 36;
@@ -33,8 +34,8 @@ pub(super) fn inert(text: &str) -> String {
 pub(super) struct Locator<'s> {
     sources: &'s [Source<'s>],
     withheld: Withheld<'s>,
-    /// For each source, the line and column at which each block starts.
-    block_starts: Mutex<HashMap<u32, Vec<(usize, usize)>>>,
+    /// For each source, the position at which each block starts.
+    block_starts: Mutex<HashMap<u32, Vec<Position>>>,
 }
 
 impl<'s> Locator<'s> {
@@ -48,7 +49,7 @@ impl<'s> Locator<'s> {
     }
 
     pub fn evidence(&self, span: Span, label: &str, primary: bool) -> Evidence {
-        let ((line, column), [before, excerpt, after]) = (self.position(span), self.quote(span));
+        let (Position { line, column, .. }, [before, excerpt, after]) = (self.position(span), self.quote(span));
         let (source, start, end) = (span.source as usize, span.start as usize, span.end as usize);
         let (label, object, field) = (presentable(label), None, None);
         Evidence { source, start, end, line, column, object, field, primary, label, excerpt, before, after }
@@ -57,32 +58,32 @@ impl<'s> Locator<'s> {
     /// Such as `stdin:12`.
     pub fn place(&self, span: Span) -> String {
         let name = self.sources.get(span.source as usize).map_or("", |source| &source.name);
-        format!("{name}:{}", self.position(span).0)
+        format!("{name}:{}", self.position(span).line)
     }
 
-    fn source_text(&self, span: Span) -> &str {
-        self.sources.get(span.source as usize).map_or("", |source| &source.text)
-    }
-
-    fn position(&self, span: Span) -> (usize, usize) {
-        let (bytes, block) = (self.source_text(span).as_bytes(), span.start as usize / BLOCK_BYTES);
+    fn position(&self, span: Span) -> Position {
+        let bytes = match &span.source_in(self.sources).body {
+            Body::Whole(text) => text.as_bytes(),
+            Body::Paged(pages) => return pages.position(span.start as usize),
+        };
+        let block = span.start as usize / BLOCK_BYTES;
         let mut block_starts = self.block_starts.lock().unwrap_or_else(PoisonError::into_inner);
-        let starts = block_starts.entry(span.source).or_insert_with(|| vec![(1, 1)]);
+        let starts = block_starts.entry(span.source).or_insert_with(|| vec![Position::START]);
         for passed in bytes.chunks(BLOCK_BYTES).take(block).skip(starts.len() - 1) {
-            starts.push(advance(starts.last().copied().unwrap_or((1, 1)), passed));
+            starts.push(starts.last().unwrap_or(&Position::START).then(Position::across(passed)));
         }
         let rest = bytes.get(block * BLOCK_BYTES..span.start as usize).unwrap_or_default();
-        advance(starts.get(block).copied().unwrap_or((1, 1)), rest)
+        starts.get(block).unwrap_or(&Position::START).then(Position::across(rest))
     }
 
     /// What stands before the span on its line, its own first line, and what stands after it.
     pub fn quote(&self, span: Span) -> [String; 3] {
-        let (pasted, start) = (self.source_text(span), span.start as usize);
-        let reach = pasted.ceil_char_boundary(start.saturating_sub(LINE_REACH));
-        let line_start = pasted.part(reach..start).rfind(['\n', '\r']).map_or(reach, |at| reach + at + 1);
-        let rest = pasted.part(start..pasted.floor_char_boundary(start + LINE_REACH));
-        let line_end = start + rest.take_while(|c| c != '\n' && c != '\r').len();
-        let line = read::without_colour(Text::pasted(pasted.part(line_start..line_end), span.source, line_start));
+        let start = span.start as usize;
+        let (from, near) = span.source_in(self.sources).window(start.saturating_sub(LINE_REACH)..start + LINE_REACH);
+        let (before, rest) = near.as_bytes().split_at_checked(start.saturating_sub(from)).unwrap_or_default();
+        let line_start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1);
+        let line_end = before.len() + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let line = read::without_colour(Text::pasted(near.part(line_start..line_end), span.source, from + line_start));
         let (text, cited, found) = (line.as_str(), line.range_of(span), self.withheld.secrets_in(&line, span));
         let part = |range| inert(&secrets::mask_part(text, &found, range));
         let from = text.ceil_char_boundary(cited.start.saturating_sub(CONTEXT_BYTES));
@@ -94,13 +95,5 @@ impl<'s> Locator<'s> {
             part(cited.start..end),
             format!("{}{}", part(end..to).trim_end(), ellipsis(text.part(to..))),
         ]
-    }
-}
-
-fn advance((line, column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
-    let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-    match memchr::memrchr(b'\n', bytes).and_then(|last| bytes.get(last + 1..)) {
-        Some(last_line) => (line + memchr::memchr_iter(b'\n', bytes).count(), 1 + characters(last_line)),
-        None => (line, column + characters(bytes)),
     }
 }

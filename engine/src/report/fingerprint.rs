@@ -10,10 +10,10 @@ use crate::source::Order;
 pub(super) fn of(facts: &Facts, workloads: &Workloads<'_>, Fired { rule, draft }: &Fired) -> String {
     let cluster = [&facts.cluster.subscription, &facts.cluster.resource_group, &facts.cluster.name];
     let cluster = cluster.map(|part| part.as_deref().unwrap_or("")).join("/").to_ascii_lowercase();
-    let owners: Vec<Owner<'_>> = draft.subject.iter().chain(&draft.others).map(|one| workloads.owner(one)).collect();
+    let owners = draft.subject.iter().chain(&draft.others).map(|one| workloads.owner(one));
     // Objects of other kinds are those that it affects, and they come and go.
     let kind = draft.subject.as_ref().map(|subject| Owner::of(subject).kind);
-    let own = owners.iter().filter(|owner| Some(owner.kind) == kind);
+    let own = owners.filter(|owner| Some(owner.kind) == kind);
     let mut parts: Vec<String> =
         own.map(|owner| [owner.kind, owner.namespace.unwrap_or(""), owner.name].join("/")).collect();
     // Other values in a title, such as a version or an image, change while the fault stays.

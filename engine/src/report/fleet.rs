@@ -1,6 +1,6 @@
 //! Which clusters each rule found something in.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{ClusterSummary, FleetRule};
 use crate::finding::Finding;

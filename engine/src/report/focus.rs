@@ -1,6 +1,6 @@
 //! Narrows a report to one namespace or one object: its findings, their causes, and nothing of others.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::verdict::DOUBTING;
 use super::{Note, Report, Verdict, fleet, places};
@@ -121,7 +121,7 @@ impl Focus {
         if self.is_everything() {
             return report;
         }
-        let mut kept = HashSet::<String>::new();
+        let mut kept = HashSet::<String>::default();
         for finding in report.findings.iter().rev() {
             if self.has_finding(finding) || kept.contains(&finding.id) {
                 kept.extend(finding.caused_by.iter().chain([&finding.id]).cloned());

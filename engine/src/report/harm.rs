@@ -43,7 +43,8 @@ pub(super) fn weigh(facts: &Facts, workloads: &Workloads<'_>, messages: &Message
     let standing = draft.subject.as_ref().and_then(|subject| workloads.standing(subject));
     let harm = harm(facts, draft, standing.map(|standing| standing.readiness));
     let mut explained = draft.explains.iter().filter_map(|span| messages.around(*span));
-    let is_printed = draft.is_foreseen || explained.any(|message| message.origin == Origin::Output);
+    let is_printed =
+        draft.is_foreseen || messages.has_output && explained.any(|message| message.origin == Origin::Output);
     let urgency = match harm {
         None => Urgency::Never,
         _ if draft.basis == Basis::Failure && is_printed => Urgency::Asked,

@@ -1,6 +1,6 @@
 //! Makes one finding of those that have one rule, one case and one subject.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::explained::MessageIndex;
 use super::yielding::without_yielding;
@@ -27,15 +27,16 @@ pub(super) fn merge(facts: &Facts, fired: Vec<Fired>) -> Vec<Fired> {
     let mut fired = without_yielding(fired);
     for Fired { draft, .. } in &mut fired {
         draft.evidence.truncate(EVIDENCE_SHOWN);
-        let mut seen: HashSet<_> = draft.subject.iter().cloned().collect();
-        draft.others.retain(|other| seen.insert(other.clone()));
+        let mut seen: HashSet<_> = draft.subject.iter().collect();
+        let mut is_new = Vec::from_iter(draft.others.iter().map(|other| seen.insert(other))).into_iter();
+        draft.others.retain(|_| is_new.next() == Some(true));
     }
     fired
 }
 
 /// 400 replicas are one finding, and an error printed three times is too.
 fn by_identity(fired: Vec<Fired>) -> Vec<Fired> {
-    let (mut merged, mut alike) = (Vec::<Fired>::new(), HashMap::<String, Vec<usize>>::new());
+    let (mut merged, mut alike) = (Vec::<Fired>::new(), HashMap::<String, Vec<usize>>::default());
     for Fired { rule, draft } in fired {
         let Owner { kind, namespace, name } = owner(&draft).unwrap_or(Owner { kind: "", namespace: None, name: "" });
         let (kind, name) = draft.cause_key.as_deref().map_or((kind, name), |key| ("", key));
@@ -58,7 +59,7 @@ fn capped(mut fired: Vec<Fired>) -> Vec<Fired> {
         return fired;
     }
     fired.order_by_key(|one| one.draft.severity);
-    let (mut kept, mut tally) = (Vec::<Fired>::new(), HashMap::<String, (usize, usize)>::new());
+    let (mut kept, mut tally) = (Vec::<Fired>::new(), HashMap::<String, (usize, usize)>::default());
     for Fired { rule, mut draft } in fired {
         let (count, last) = tally.entry(rule.id.clone()).or_default();
         match kept.get_mut(*last).filter(|_| *count == FINDINGS_PER_RULE) {
@@ -106,7 +107,7 @@ fn joins(vague: &Fired, exact: &Fired) -> bool {
     let is_alike = if vague.case == exact.case { have_same_values(vague, exact) } else { gives_way() };
     let has_other_key = vague.cause_key.as_ref().zip(exact.cause_key.as_ref()).is_some_and(|(own, its)| own != its);
     let is_unnamed = vague.subject.is_none() && vague.basis == Basis::Failure || exact.subject.is_none() && gives_way();
-    is_alike && (vague.has_subject_of(exact) || is_unnamed) && !(has_other_key && vague.case == exact.case)
+    is_alike && !(has_other_key && vague.case == exact.case) && (is_unnamed || vague.has_subject_of(exact))
 }
 
 fn owner(draft: &Draft) -> Option<Owner<'_>> {

@@ -39,7 +39,7 @@ pub(super) fn of_doubts(focus: &Focus, facts: &Facts, messages: &MessageIndex<'_
     let mut objects = places::objects_at(facts, &spans).into_iter();
     doubts.retain(|doubt| {
         let object = objects.next().flatten().map(|(object, _)| object);
-        let told_of = || messages.around(doubt.span).and_then(|it| it.about.as_ref().or(it.log_of.as_ref()));
+        let told_of = || messages.around(doubt.span).and_then(|it| it.about.as_ref().or(it.log_of.as_deref()));
         object.as_ref().or_else(told_of).is_none_or(|object| object.name.is_empty() || focus.has(object, None))
     });
 }

@@ -1,6 +1,6 @@
 //! A workload's count of ready pods is a symptom, so a finding on its pods stands in for it, and is as grave.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::{ObjectRef, maker_names};
 use crate::finding::Severity;
@@ -26,11 +26,11 @@ pub(super) fn fold(fired: Vec<Fired>) -> Vec<Fired> {
 
 /// For each of `counts` that has any, the place of the gravest and surest finding on its workload or its pods.
 fn surest_causes(counts: &[Fired], causes: &[Fired]) -> HashMap<usize, usize> {
-    let mut by_name = HashMap::<&str, Vec<(usize, &ObjectRef)>>::new();
+    let mut by_name = HashMap::<&str, Vec<(usize, &ObjectRef)>>::default();
     for (index, workload) in counts.iter().enumerate().filter_map(|(at, one)| Some((at, one.draft.subject.as_ref()?))) {
         by_name.entry(&workload.name).or_default().push((index, workload));
     }
-    let mut best = HashMap::new();
+    let mut best = HashMap::default();
     let rank = |place: usize| causes.get(place).map(|Fired { draft, .. }| (draft.severity, draft.confidence));
     let alarms = causes.iter().enumerate().filter(|(_, one)| !counts.is_empty() && one.draft.severity < Severity::Info);
     // An error in a log does not say that the workload is down, so the count stays as its symptom.

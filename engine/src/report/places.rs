@@ -44,7 +44,7 @@ pub(super) fn name(cx: &Context<'_>, messages: &MessageIndex<'_>, findings: &mut
     let spans: Vec<Span> = pieces.iter().map(|piece| Span::new(piece.source as u32, piece.start, piece.end)).collect();
     for ((piece, &span), object) in pieces.into_iter().zip(&spans).zip(objects_at(cx.facts, &spans)) {
         let named = match object {
-            Some((object, whole)) => field_at(whole.text(cx.sources), (span.start - whole.start) as usize)
+            Some((object, whole)) => field_at(&whole.text(cx.sources), (span.start - whole.start) as usize)
                 .map(|field| (format!("{} {object}", object.kind), field)),
             None => in_azure(cx, span).or_else(|| in_event(cx, messages, span)),
         };
@@ -73,9 +73,7 @@ fn path_in(cx: &Context<'_>, tree: &Tree, span: Span) -> Option<String> {
 
 fn in_event(cx: &Context<'_>, messages: &MessageIndex<'_>, span: Span) -> Option<(String, String)> {
     let message = messages.around(span).filter(|message| message.origin == Origin::Event)?;
-    let (about, start) = (message.about.as_ref()?, message.span().start as usize);
-    let text = &cx.sources.get(span.source as usize)?.text;
-    let before = text.part(text.ceil_char_boundary(start.saturating_sub(16))..start);
+    let (about, before) = (message.about.as_ref()?, span.source_in(cx.sources).before(message.span().start, 16));
     let field = ["message", "note"].into_iter().find(|key| before.contains(&format!("\"{key}\":")))?;
     Some((format!("Event on {} {about}", about.kind), field.to_owned()))
 }

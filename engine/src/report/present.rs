@@ -10,7 +10,7 @@ use crate::finding::{
     inline_patch, translate,
 };
 use crate::rules::{Context, Fired};
-use crate::source::Order;
+use crate::source::{Order, threads};
 
 /// Without its id and its causes, which depend on the other findings.
 pub(super) fn finding(
@@ -20,7 +20,8 @@ pub(super) fn finding(
     locator: &Locator<'_>,
     shell: Shell,
 ) -> Finding {
-    let owned = |object: Option<&ObjectRef>| owned_subject(cx, object.map(|object| (object, workloads.owner(object))));
+    let home = Home::of(cx);
+    let owned = |object: Option<&ObjectRef>| home.subject(object.map(|object| (object, workloads.owner(object))));
     let Fired { rule, draft } = fired;
     let pieces = draft.evidence.iter().enumerate();
     let mut evidence: Vec<_> =
@@ -40,7 +41,7 @@ pub(super) fn finding(
         title: presentable(&draft.title),
         explanation: presentable(&draft.explanation),
         subject: owned(draft.subject.as_ref()),
-        others: draft.others.iter().map(|other| owned(Some(other))).collect(),
+        others: threads::map_small(draft.others.iter(), |other| owned(Some(other))),
         evidence,
         caused_by: Vec::new(),
         fixes,
@@ -86,26 +87,39 @@ fn fix(cx: &Context<'_>, remedy: &Remedy, values: &Values, shell: Shell) -> Fix 
 }
 
 pub(super) fn subject(cx: &Context<'_>, object: Option<&ObjectRef>) -> Subject {
-    owned_subject(cx, object.map(|object| (object, Owner::of(object))))
+    Home::of(cx).subject(object.map(|object| (object, Owner::of(object))))
 }
 
-fn owned_subject(cx: &Context<'_>, object: Option<(&ObjectRef, Owner<'_>)>) -> Subject {
-    let (cluster, id) = (cx.facts.cluster.name.as_deref().map(presentable), cx.facts.cluster.id());
-    let Some((object, owner)) = object else {
-        let (kind, name) = ("Cluster".to_owned(), cluster.clone().unwrap_or_default());
-        return Subject { kind, name, cluster, namespace: None, workload: None, resource_id: id };
-    };
-    let is_pool = object.kind == "Pool" && !object.name.is_empty();
-    let written = object.to_string();
-    let name = presentable(&written);
-    // A name that holds no secret has none in its parts, and a finding can have many thousand names.
-    let part = if name == written { str::to_owned } else { presentable };
-    Subject {
-        kind: if object.kind == "Pod" { object.kind.clone() } else { presentable(&object.kind) },
-        name,
-        cluster,
-        namespace: object.namespace.as_deref().map(part),
-        workload: (owner.is_workload() && !owner.name.is_empty()).then(|| part(owner.name)),
-        resource_id: id.map(|id| if is_pool { format!("{id}/agentPools/{}", presentable(&object.name)) } else { id }),
+/// The cluster that subjects are in.
+struct Home {
+    name: Option<String>,
+    id: Option<String>,
+}
+
+impl Home {
+    fn of(cx: &Context<'_>) -> Self {
+        Self { name: cx.facts.cluster.name.as_deref().map(presentable), id: cx.facts.cluster.id() }
+    }
+
+    fn subject(&self, object: Option<(&ObjectRef, Owner<'_>)>) -> Subject {
+        let (cluster, id) = (self.name.clone(), self.id.clone());
+        let Some((object, owner)) = object else {
+            let (kind, name) = ("Cluster".to_owned(), cluster.clone().unwrap_or_default());
+            return Subject { kind, name, cluster, namespace: None, workload: None, resource_id: id };
+        };
+        let is_pool = object.kind == "Pool" && !object.name.is_empty();
+        let written = object.to_string();
+        let name = presentable(&written);
+        // A name that holds no secret has none in its parts, and a finding can have many thousand names.
+        let part = if name == written { str::to_owned } else { presentable };
+        Subject {
+            kind: if object.kind == "Pod" { object.kind.clone() } else { presentable(&object.kind) },
+            name,
+            cluster,
+            namespace: object.namespace.as_deref().map(part),
+            workload: (owner.is_workload() && !owner.name.is_empty()).then(|| part(owner.name)),
+            resource_id: id
+                .map(|id| if is_pool { format!("{id}/agentPools/{}", presentable(&object.name)) } else { id }),
+        }
     }
 }

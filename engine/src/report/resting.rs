@@ -1,6 +1,6 @@
 //! Objects that look unwell by themselves, and that the rest of the paste shows to be as they should be.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::facts::{Addresses, Facts, Member, Other, PodIndex, Wiring, is_named_after};
 

@@ -42,7 +42,7 @@ pub(crate) fn add_saved(mut report: Report, paste: &Paste, sources: &[Source<'_>
 }
 
 fn open(span: Span, sources: &[Source<'_>], schema: u32) -> Option<Report> {
-    let mut report: Report = serde_json::from_str(&made_inert(span.text(sources))?).ok()?;
+    let mut report: Report = serde_json::from_str(&made_inert(&span.text(sources))?).ok()?;
     let ignored = report.ignored.iter_mut().map(|ignored| &mut ignored.finding);
     for finding in report.findings.iter_mut().chain(ignored) {
         let is_plain = |link: &String| {

@@ -28,10 +28,11 @@ pub struct Similar {
 
 /// A tired reader follows any hint, so it must share much with an unexplained error, or with a paste of mere words.
 pub(super) fn for_report(cx: &Context<'_>, unexplained: &[Span], paste: &Paste) -> Vec<Similar> {
-    let mut texts: Vec<&str> = unexplained.iter().take(SIMILAR_SHOWN).map(|span| span.text(cx.sources)).collect();
+    let mut texts: Vec<_> = unexplained.iter().take(SIMILAR_SHOWN).map(|span| span.text(cx.sources)).collect();
     if let ([only], true) = (cx.sources, texts.is_empty() && !paste.shows_state) {
-        texts.push(&only.text);
+        texts.push(only.after(0));
     }
+    let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
     let is_close = |close: &Close| match close.common {
         _ if close.rarity < LEAST_RARITY => false,
         (2.., 1..) if close.share >= 0.6 => true,

@@ -1,7 +1,6 @@
 //! The summary of a report: one line for each root cause, with its symptoms.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
@@ -35,7 +34,7 @@ pub(crate) fn of(report: &Report) -> Vec<Story> {
     let owned = report.clusters.iter().enumerate().flat_map(|(at, one)| one.findings.iter().map(move |id| (&**id, at)));
     let clusters: HashMap<&str, usize> = owned.collect();
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
-    let (mut by_id, mut by_workload) = (HashMap::<&str, usize>::new(), HashMap::new());
+    let (mut by_id, mut by_workload) = (HashMap::<&str, usize>::default(), HashMap::default());
     for finding in &report.findings {
         let is_hurt = finding.harm.is_some_and(|harm| harm < Harm::AtRisk);
         let workload = finding.subject.workload.as_deref().filter(|_| is_hurt);

@@ -1,7 +1,8 @@
 //! A cause needs a tie to its symptom: the same message, object, pool or identity. That both are in one paste is none.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::explained::MessageIndex;
 use crate::facts::{Facts, Message, Origin, Speaker, pool_in_node_name};

@@ -1,6 +1,6 @@
 //! Failures in the paste that no finding accounts for. They keep a report from saying "fine".
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::next;
 use super::story::Told;
@@ -49,10 +49,9 @@ fn only_quotes(draft: &Draft) -> bool {
     draft.is_guess && draft.severity == Severity::Info
 }
 
-pub(super) fn unexplained(facts: &Facts, told: &[Told]) -> Vec<Doubt> {
+pub(super) fn unexplained(facts: &Facts, told: &[Told], explained: &Explained<'_>) -> Vec<Doubt> {
     let drafts = || told.iter().map(|told| &told.fired.draft);
     let has_cause = drafts().any(|draft| draft.basis == Basis::Failure && draft.severity == Severity::Error);
-    let mut explained = Explained::by(&mut drafts());
     let is_open = |message: &&Message| {
         let is_closed = || {
             explained.has_message(message)
@@ -64,14 +63,16 @@ pub(super) fn unexplained(facts: &Facts, told: &[Told]) -> Vec<Doubt> {
     let open: Vec<&Message> = facts.messages.iter().filter(is_open).collect();
     let mut doubts: Vec<Doubt> = open.iter().map(|message| of_message(message)).collect();
     // An object's own words, explained or quoted above, say more than its state does.
-    let alarms = Explained::by(&mut drafts().filter(|draft| draft.severity < Severity::Info));
-    let told_of = facts.messages.iter().filter(|message| alarms.has_message(message)).chain(open);
-    told_of.filter_map(|message| message.about.as_ref()).for_each(|about| explained.add(about));
-    let ailing = unwell::ailing(facts).into_iter();
-    let ailing = ailing.filter(|one| !one.object.as_ref().is_some_and(|object| explained.has_object(object)));
+    let alarming = drafts().filter(|draft| draft.severity < Severity::Info);
+    let alarms: HashSet<Span> = alarming.flat_map(|draft| &draft.explains).copied().collect();
+    let told_of = facts.messages.iter().filter(|one| one.about.is_some() && alarms.contains(&one.span())).chain(open);
+    let mut quoted = Explained::default();
+    told_of.filter_map(|message| message.about.as_ref()).for_each(|about| quoted.add(about));
+    let is_known = |object: &ObjectRef| explained.has_object(object) || quoted.has_object(object);
+    let ailing = unwell::ailing(facts, &is_known).into_iter();
     let is_spoken_of = |one: &Ailing| {
         drafts().any(|draft| draft.basis != Basis::Age && (draft.subject.is_none() || draft.subject == one.object))
-            || one.object.as_ref().is_some_and(|pool| explained.has_object(pool))
+            || one.object.as_ref().is_some_and(is_known)
     };
     doubts.extend(ailing.chain(unwell::unsettled(facts).filter(|one| !is_spoken_of(one))).map(of_object));
     doubts

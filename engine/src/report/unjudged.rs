@@ -1,6 +1,6 @@
 //! The parts of the input that may be well or not: nothing read them, or nothing could judge them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::next;
 use super::unexplained::{Explained, named, of_message};
@@ -36,7 +36,7 @@ pub(super) fn unjudged(cx: &Context<'_>, explained: &Explained<'_>) -> Vec<Doubt
 
 /// Logs and other text that no reader and no rule knows: the first line of it for each source and command.
 pub(super) fn unread(facts: &Facts, explained: &Explained<'_>) -> Vec<Doubt> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let of_text = |message: &Message| {
         let (place, command) = ((message.span().source, message.command), facts.command_of(message));
         let span = (!seen.contains(&place)).then(|| read::first_unread_line(message, command))??;

@@ -19,10 +19,12 @@ pub(super) struct Ailing {
     pub trouble: String,
 }
 
-pub(super) fn ailing(facts: &Facts) -> Vec<Ailing> {
+/// Without those that are accounted for.
+pub(super) fn ailing(facts: &Facts, is_known: &dyn Fn(&ObjectRef) -> bool) -> Vec<Ailing> {
     let (objects, mut all) = (&facts.kubernetes, Vec::new());
     let mut add = |kind: &str, meta: &Meta, trouble: Option<String>| {
-        all.extend(trouble.map(|trouble| Ailing { object: Some(meta.reference(kind)), span: meta.span, trouble }));
+        let ailing = trouble.map(|trouble| Ailing { object: Some(meta.reference(kind)), span: meta.span, trouble });
+        all.extend(ailing.filter(|one| !one.object.as_ref().is_some_and(is_known)));
     };
     objects.pods.iter().for_each(|one| add("Pod", &one.meta, pod(one)));
     objects.nodes.iter().for_each(|one| add("Node", &one.meta, node(one)));
@@ -46,7 +48,8 @@ pub(super) fn ailing(facts: &Facts) -> Vec<Ailing> {
     for group in objects.node_groups.iter().filter(|group| group.healthy == Some(false)) {
         let pool = crate::facts::pool_in_node_name(&group.name).unwrap_or(&group.name);
         let trouble = "is unhealthy, as the autoscaler sees it".to_owned();
-        all.push(Ailing { object: Some(ObjectRef::new("Pool", None, pool)), span: group.span, trouble });
+        let object = ObjectRef::new("Pool", None, pool);
+        all.extend((!is_known(&object)).then_some(Ailing { object: Some(object), span: group.span, trouble }));
     }
     all
 }

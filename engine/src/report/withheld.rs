@@ -1,12 +1,13 @@
 //! Keeps secrets out of a report, and stand-ins out of its fixes.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use foldhash::HashMap;
+
 use super::Report;
 use crate::source::secrets::{self, Echoes, Found};
-use crate::source::{Order, Source, Span, StrExt, Text, stand_in};
+use crate::source::{Order, Source, Span, StrExt, Text, stand_in, threads};
 use crate::{read, redact};
 
 /// A large source is searched only in the stretches that a report quotes, and at both ends, where commands stand.
@@ -29,18 +30,19 @@ pub(super) struct Withheld<'s> {
 
 impl<'s> Withheld<'s> {
     pub fn new(sources: &'s [Source<'s>]) -> Self {
-        let (mut marked, mut telltales, mut searched) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut marked, mut telltales, mut searched) = (Vec::new(), Vec::new(), HashMap::default());
         for (index, source) in sources.iter().enumerate() {
-            let found = secrets::scan_markers(&source.text);
+            // A source with such markers is never paged.
+            let found = secrets::scan_markers(source.body.whole().unwrap_or(""));
             marked.push(secrets::merged(found.places));
             telltales.extend(found.telltales);
-            let count = source.text.len().div_ceil(STRETCH_BYTES);
-            for stretch in (0..count).filter(|at| *at < STRETCHES_AT_EACH_END || at + STRETCHES_AT_EACH_END >= count) {
-                if searched.len() < MOST_STRETCHES_AT_ENDS || stretch == 0 {
-                    let found = search(&source.text, stretch);
-                    telltales.extend(found.telltales.iter().cloned());
-                    searched.insert((index, stretch), found);
-                }
+            let count = source.len().div_ceil(STRETCH_BYTES);
+            let mut ends: Vec<_> =
+                (0..count).filter(|at| *at < STRETCHES_AT_EACH_END || at + STRETCHES_AT_EACH_END >= count).collect();
+            ends.truncate(MOST_STRETCHES_AT_ENDS.saturating_sub(searched.len()).max(1));
+            for (stretch, found) in threads::at_once(ends, |stretch| (stretch, search(source, stretch))) {
+                telltales.extend(found.telltales.iter().cloned());
+                searched.insert((index, stretch), found);
             }
         }
         Self { sources, marked, echoes: Echoes::of(&telltales), telltales, searched: Mutex::new(searched) }
@@ -53,7 +55,7 @@ impl<'s> Withheld<'s> {
         // The lock is not held during the search.
         let is_new = !searched().contains_key(&(source, stretch));
         if is_new {
-            let found = search(self.sources.get(source).map_or("", |source| &source.text), stretch);
+            let found = search(cited.source_in(self.sources), stretch);
             searched().insert((source, stretch), found);
         }
         let (whole, searched) = (line.span(0..line.as_str().len()), searched());
@@ -88,11 +90,16 @@ impl<'s> Withheld<'s> {
 }
 
 /// The places are offsets in the whole text, in order.
-fn search(text: &str, stretch: usize) -> Found {
-    let start = text.ceil_char_boundary((stretch * STRETCH_BYTES).saturating_sub(MARGIN_BYTES));
-    let part = text.part(start..text.floor_char_boundary((stretch + 1) * STRETCH_BYTES + MARGIN_BYTES));
-    let pasted = Text::pasted(part, 0, start);
-    let mut found = redact::secrets_of(&pasted, &read::clean(pasted.clone()));
+fn search(source: &Source<'_>, stretch: usize) -> Found {
+    let (start, part) = source
+        .window((stretch * STRETCH_BYTES).saturating_sub(MARGIN_BYTES)..(stretch + 1) * STRETCH_BYTES + MARGIN_BYTES);
+    let pasted = Text::pasted(&part, 0, start);
+    let clean = if source.len() > STRETCH_BYTES && read::is_printed_json(&part) {
+        pasted.clone()
+    } else {
+        read::clean(pasted.clone())
+    };
+    let mut found = redact::secrets_of(&pasted, &clean);
     let lines = read::without_colour(pasted);
     let echoes = Echoes::of(&found.telltales).find(lines.as_str());
     found.adopt_places(echoes, &lines);

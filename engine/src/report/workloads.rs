@@ -1,6 +1,6 @@
 //! Which workload a subject belongs to, and how that workload is doing.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::{ContainerStatus, Facts, Listed, ObjectRef, Pod, WorkloadState};
 use crate::finding::{Owner, workload_name};
@@ -50,7 +50,7 @@ impl<'f> Workloads<'f> {
         let is_whole = facts.complete.has_all(Listed::Pods) || pods.len() > 2 && pods.iter().any(is_ready);
         for pod in pods {
             let (namespace, by_name) = (pod.meta.namespace.as_deref(), workload_name(&pod.meta.name));
-            let owner = pod.meta.owner.as_ref();
+            let owner = pod.meta.owner.as_deref();
             let name = owner.map(Owner::of).filter(|owner| owner.is_workload()).map_or(by_name, |owner| owner.name);
             if name != by_name {
                 self.makers.insert((namespace, &pod.meta.name), name);

@@ -1,12 +1,13 @@
 //! A set of rules: the built-in ones, or a user's.
 
-use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::anchors::Anchors;
+use foldhash::HashMap;
+
 use super::format::{Contents, Cue, CueKind, Rule};
 use super::search::{self, Close};
 use crate::facts::Message;
+use crate::source::Anchors;
 
 static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
     let compiled = include_bytes!(concat!(env!("OUT_DIR"), "/catalogue.bin"));
@@ -112,15 +113,15 @@ impl Catalogue {
             }
         };
         let anchor = |place: usize| self.contents.cues.get(place).map_or(&[][..], |cue| &*cue.key);
-        index.anchors.find(message.squashed().as_bytes(), &anchor, &mut add);
-        by_code.chain(of_word(message.reason.as_deref().unwrap_or(""), true)).copied().for_each(add);
+        index.anchors.find(message.squashed().as_bytes(), &anchor, &mut |place, _| add(place));
+        by_code.chain(message.reason.iter().flat_map(|reason| of_word(reason, true))).copied().for_each(add);
         places.into_iter().filter_map(|place| self.contents.cues.get(place))
     }
 }
 
 impl Index {
     fn of(cues: &[Cue<'_>]) -> Self {
-        let (mut anchors, mut cues_of_word) = (Anchors::new(), HashMap::<_, Vec<_>>::new());
+        let (mut anchors, mut cues_of_word) = (Anchors::new(), HashMap::<_, Vec<_>>::default());
         for (place, cue) in cues.iter().enumerate() {
             if let CueKind::Pattern(_) = cue.kind {
                 anchors.add(place, &cue.key);

@@ -1,6 +1,5 @@
 //! Facts to findings: reads the rule files, and runs them. `docs/writing-rules.md` says how to add one.
 
-mod anchors;
 mod catalogue;
 pub(crate) mod format;
 mod functions;

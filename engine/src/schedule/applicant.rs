@@ -26,7 +26,7 @@ const ADDED_TOLERATIONS: [(&str, Effect); 6] = [
 impl Applicant {
     /// Nothing for a table row, which shows no spec.
     pub fn of_pod(pod: &Pod) -> Option<Self> {
-        let (labels, spec) = (pod.meta.labels.clone().unwrap_or_default(), pod.spec.clone()?);
+        let (labels, spec) = (pod.meta.shown_labels().to_vec(), pod.spec.clone()?);
         let applicant = Self { namespace: namespace_of(pod).to_owned(), labels, spec, claim_templates: Vec::new() };
         Some(if pod.phase.is_none() { applicant.admitted("Pod") } else { applicant })
     }
@@ -91,10 +91,4 @@ pub(crate) fn owner_of(pod: &Pod) -> ObjectRef {
         kind => (kind, owner.name.as_str()),
     };
     ObjectRef::new(kind, pod.meta.namespace.as_deref(), name)
-}
-
-/// Most pods are told apart by a name, without working out their owner.
-pub(crate) fn is_owned_by(pod: &Pod, owner: &ObjectRef) -> bool {
-    pod.meta.owner.as_ref().map_or(&pod.meta.name, |own| &own.name).starts_with(&owner.name)
-        && owner_of(pod).matches(owner)
 }

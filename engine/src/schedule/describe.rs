@@ -121,12 +121,8 @@ fn place_of(host: &Host<'_>, volume: &Volume, kind: Refusal) -> String {
     match &volume.node_affinity {
         Some(terms) if kind == Refusal::VolumeAffinity => unmet(host, terms),
         _ => {
-            let labels = volume
-                .meta
-                .labels
-                .iter()
-                .flatten()
-                .filter(|(key, _)| key.ends_with("/zone") || key.ends_with("/region"));
+            let labels =
+                volume.meta.shown_labels().iter().filter(|(key, _)| key.ends_with("/zone") || key.ends_with("/region"));
             labels.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" and ")
         }
     }

@@ -1,15 +1,16 @@
 //! The cluster as the filters need it: its nodes, what runs on each, and each pool's next node.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::host::Load;
 use super::label_index::LabelIndex;
 use super::storage::Storage;
-use super::{HOST_NAME, Host, Presence, ZONE, estimate, is_platform_label, requests};
-use crate::facts::{Facts, Listed, Node, Pod, PodSpec, Pool, Quantity, Resources, Taint, lookup};
-use crate::source::Span;
+use super::{HOST_NAME, Host, Presence, ZONE, estimate, is_platform_label, owner_of, requests};
+use crate::facts::{Facts, Listed, Node, ObjectRef, Pod, PodSpec, Pool, Quantity, Resources, Taint, lookup};
+use crate::source::{Order, Span};
 
 /// A copy shares all but the list of nodes, so a change is cheap to try.
 #[derive(Debug, Clone)]
@@ -19,6 +20,8 @@ pub(crate) struct Scheduler<'f> {
     pub hosts: Vec<Host<'f>>,
     pub(super) crowds: Arc<Crowds<'f>>,
     pub(super) storage: Arc<Storage<'f>>,
+    /// Replicas, in the order of their controller's name. A pod without one goes by its own.
+    by_owner: Arc<Vec<(&'f str, &'f [Pod])>>,
     /// Before 1.34 the scheduler overlooks a sidecar's host ports.
     pub sees_sidecar_ports: bool,
 }
@@ -43,7 +46,7 @@ impl<'f> Scheduler<'f> {
     pub fn new(facts: &'f Facts) -> Self {
         let (crowds, loads) = settle(facts);
         let mut pools: Vec<(&str, Vec<Host<'f>>)> = Vec::new();
-        let mut pool_indexes = HashMap::new();
+        let mut pool_indexes = HashMap::default();
         for (node, load) in facts.kubernetes.nodes.iter().zip(loads) {
             let name = node.pool().unwrap_or("");
             let index = *pool_indexes.entry(name).or_insert(pools.len());
@@ -71,13 +74,22 @@ impl<'f> Scheduler<'f> {
         let version =
             facts.cluster.version().value().or(facts.kubernetes.nodes.iter().filter_map(|node| node.version).max());
         let sees_sidecar_ports = version.is_none_or(|version| (version.major, version.minor) >= (1, 34));
-        Self { facts, hosts, crowds: Arc::new(crowds), storage: Arc::new(Storage::new(facts)), sees_sidecar_ports }
+        let (crowds, storage) = (Arc::new(crowds), Arc::new(Storage::new(facts)));
+        Self { facts, hosts, crowds, storage, by_owner: Arc::new(by_owner(facts)), sees_sidecar_ports }
     }
 
     /// The same cluster without nodes and pods, for asking whether a node suits a pod whatever runs on it.
     pub fn emptied(&self) -> Self {
-        let (facts, storage) = (self.facts, Arc::clone(&self.storage));
-        Self { facts, hosts: Vec::new(), crowds: Arc::default(), storage, sees_sidecar_ports: self.sees_sidecar_ports }
+        let (storage, by_owner) = (Arc::clone(&self.storage), Arc::clone(&self.by_owner));
+        Self { hosts: Vec::new(), crowds: Arc::default(), storage, by_owner, ..*self }
+    }
+
+    /// The pasted pods of a workload, or the pod itself where it has none.
+    pub fn pods_of(&self, owner: &ObjectRef) -> impl Iterator<Item = &'f Pod> {
+        // A ReplicaSet or a Job is named after what made it.
+        let from = self.by_owner.iter().skip(self.by_owner.partition_point(|(name, _)| **name < *owner.name));
+        let namesakes = from.take_while(|(name, _)| name.starts_with(&owner.name)).flat_map(|(_, pods)| *pods);
+        namesakes.filter(|pod| owner_of(pod).matches(owner))
     }
 
     /// Whether the pod is counted on the node that it is nominated for, although it has none yet.
@@ -94,6 +106,19 @@ impl<'f> Scheduler<'f> {
     pub fn shows_every_node(&self) -> bool {
         self.facts.complete.has_all(Listed::Nodes) || self.facts.pools_complete && !self.facts.pools.is_empty()
     }
+}
+
+fn by_owner(facts: &Facts) -> Vec<(&str, &[Pod])> {
+    let replicas =
+        facts.kubernetes.pods.chunk_by(|left, right| left.meta.owner.is_some() && left.meta.owner == right.meta.owner);
+    let mut all = Vec::new();
+    for pods in replicas {
+        all.extend(
+            pods.first().map(|Pod { meta, .. }| (meta.owner.as_ref().map_or(&*meta.name, |own| &own.name), pods)),
+        );
+    }
+    all.order_by_key(|(name, _)| *name);
+    all
 }
 
 /// Puts each running pod on its node.
@@ -162,7 +187,7 @@ fn pasted<'f>(facts: &'f Facts, node: &'f Node, load: Arc<Load>) -> Host<'f> {
         pool_name,
         pool,
         node: Some(node),
-        labels: node.meta.labels.as_deref().map_or(labels, Cow::Borrowed),
+        labels: node.meta.labels.as_deref().map_or(labels, |own| Cow::Borrowed(own)),
         labels_whole: node.meta.labels.is_some(),
         taints: node.taints.as_deref().map(Cow::Borrowed).or(taints),
         cordoned: node.cordoned,

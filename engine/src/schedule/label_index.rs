@@ -1,6 +1,6 @@
 //! The running pods by their labels, so that a selector is tried only on those that it may select.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::fleet::Crowd;
 use crate::facts::LabelSelector;
@@ -26,7 +26,7 @@ impl<'f> LabelIndex<'f> {
     pub fn of(crowds: &[Crowd<'f>]) -> Self {
         let mut index = Self { count: crowds.len(), ..Self::default() };
         for (place, crowd) in crowds.iter().enumerate() {
-            for (key, value) in crowd.pod.meta.labels.iter().flatten() {
+            for (key, value) in crowd.pod.meta.shown_labels() {
                 index.by_label.entry((key, value)).or_default().having.push(place);
             }
             for term in crowd.spec.iter().flat_map(|spec| &spec.pod_anti_affinity) {

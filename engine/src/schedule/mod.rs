@@ -26,7 +26,7 @@ mod volumes;
 mod waiting;
 mod whereabouts;
 
-pub(crate) use applicant::{Applicant, is_owned_by, owner_of};
+pub(crate) use applicant::{Applicant, owner_of};
 pub(crate) use describe::amount;
 pub(crate) use estimate::allocatable_of;
 pub(crate) use filter::DEVICES;

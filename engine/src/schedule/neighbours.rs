@@ -54,7 +54,7 @@ struct Peer<'a> {
 
 impl<'a> Peer<'a> {
     fn of(crowd: &Crowd<'a>) -> Self {
-        Self { namespace: namespace_of(crowd.pod), labels: crowd.pod.meta.labels.as_deref().unwrap_or_default() }
+        Self { namespace: namespace_of(crowd.pod), labels: crowd.pod.meta.shown_labels() }
     }
 
     /// Whether `other` has the same value, or another one, under each of these keys that this pod has.
@@ -149,7 +149,7 @@ impl<'a> Neighbours<'a> {
 
     fn selects_namespace(&mut self, facts: &Facts, selector: &LabelSelector, name: &str) -> bool {
         let pasted = facts.kubernetes.namespaces.iter().find(|namespace| namespace.meta.name == name);
-        let pasted = pasted.and_then(|namespace| namespace.meta.labels.clone());
+        let pasted = pasted.and_then(|namespace| namespace.meta.labels.as_deref().cloned());
         self.lacks_namespace_labels |= pasted.is_none() && keys_of(selector).any(|key| key != NAMESPACE_NAME);
         let mut labels: Labels = pasted.unwrap_or_default();
         labels.push((NAMESPACE_NAME.to_owned(), name.to_owned()));
@@ -221,7 +221,7 @@ fn spread<'a>(
     };
     let counted =
         scheduler.crowds.by_label.marked(selector, &mut |at| scheduler.crowds.all.get(at).is_some_and(is_counted));
-    let (mut counts, any_counts) = (Domains::new(), counted.contains(&true));
+    let (mut counts, any_counts) = (Domains::default(), counted.contains(&true));
     for host in scheduler.hosts.iter().filter(|host| host.count() > 0 && is_in_spread(spec, constraint, host)) {
         if let Some(domain) = host.label(&constraint.topology_key).flatten() {
             *counts.entry(domain).or_default() += if any_counts { residents_among(host, &counted).count() } else { 0 };
@@ -261,6 +261,6 @@ pub(crate) fn clash(left: &Port, right: &Port) -> bool {
     let is_tcp = |port: &Port| matches!(port.protocol.as_str(), "" | "TCP");
     let is_everywhere = |port: &Port| matches!(port.host_ip.as_str(), "" | "0.0.0.0");
     left.host_port == right.host_port
-        && (left.protocol == right.protocol || is_tcp(left) && is_tcp(right))
-        && (left.host_ip == right.host_ip || is_everywhere(left) || is_everywhere(right))
+        && (is_tcp(left) && is_tcp(right) || left.protocol == right.protocol)
+        && (is_everywhere(left) || is_everywhere(right) || left.host_ip == right.host_ip)
 }

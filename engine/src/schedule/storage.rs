@@ -1,6 +1,6 @@
 //! Finds claims, volumes and storage classes by name.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::{Claim, Facts, StorageClass, Volume};
 

@@ -1,6 +1,6 @@
 //! The pods that have no node and the manifests that were not applied, worked out once for each shape.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::selectors::keys_of;
 use super::{Applicant, Group, Placement, Scheduler, owner_of};
@@ -97,7 +97,7 @@ impl<'f> Waiting<'f> {
         let most = WORK_LIMIT / (scheduler.hosts.len() + scheduler.crowds.all.len() + 1000);
         let is_picked_out = |spec: Option<&PodSpec>| spec.is_some_and(selects_single_pods);
         let others_pick = scheduler.crowds.all.iter().any(|crowd| is_picked_out(crowd.spec));
-        let (mut shape_of_key, mut shape_of_pod) = (HashMap::new(), HashMap::<&str, Vec<_>>::new());
+        let (mut shape_of_key, mut shape_of_pod) = (HashMap::default(), HashMap::<&str, Vec<_>>::default());
         for pod in objects.pods.iter().filter(|pod| pod.is_waiting() && !scheduler.keeps_room_for(pod)) {
             let Some(mut key) = Applicant::of_pod(pod) else { continue };
             if !others_pick && !is_picked_out(pod.spec.as_deref()) {

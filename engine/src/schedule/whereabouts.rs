@@ -1,6 +1,6 @@
 //! In which nodes, zones or other domains some running pods are.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Host, Presence, Scheduler};
 
@@ -17,7 +17,7 @@ pub(super) struct Whereabouts<'a> {
 
 impl<'a> Whereabouts<'a> {
     pub fn new(scheduler: &'a Scheduler<'_>, key: &'a str, crowds: Vec<bool>) -> Self {
-        let mut domains = Domains::new();
+        let mut domains = Domains::default();
         let any_runs = crowds.contains(&true);
         for host in scheduler.hosts.iter().filter(|host| any_runs && host.presence != Presence::Next) {
             domains.extend(residents_among(host, &crowds).next().and_then(|crowd| Some((host.label(key)??, crowd))));

@@ -1,6 +1,6 @@
 //! Whether a node takes a pod at this moment, and which node the scheduler would choose.
 
-use super::arena::{ClassId, Id, ResourceId, ShapeId, SiteId};
+use super::arena::{ClassId, Id, ResourceId, ShapeId, SiteId, TallyId};
 use super::shapes::{Reach, Shape, Spread};
 use super::tally::Tally;
 use super::world::{PLENTY, World};
@@ -23,7 +23,11 @@ pub(super) struct Search<'w, 'f> {
     pub spreads: Vec<Skew<'w>>,
     /// For each ban, the domains that it closes.
     closed: Vec<Vec<&'w str>>,
+    /// The pods that it cannot share a node with.
+    rivals: Vec<&'w Tally>,
     partners: Option<&'w Tally>,
+    /// It must run on the very node of a partner.
+    needs_partner: bool,
     /// For each term of its affinity, the domains that hold a partner.
     near: Vec<Vec<&'w str>>,
     /// No partner runs, and the pod is one itself.
@@ -51,13 +55,20 @@ impl<'f> World<'f> {
             keys.map(|key| partners.map(|own| self.domains_with(own, key)).unwrap_or_default()).collect();
         let is_partner = wishes.partners.is_some_and(|tally| shape.counted_in.contains(&tally));
         self.spend(1 + shape.avoids.len() + wishes.spreads.len() * reach.answers.len());
+        let by_node = shape.avoids.iter().filter(|(_, key)| key == HOST_NAME);
+        let closed_by = |(tally, key): &(TallyId, String)| match key.as_str() {
+            HOST_NAME => Vec::new(),
+            key => self.domains_with(&self.tallies[*tally], key),
+        };
         Some(Search {
             world: self,
             shape,
             reach,
             spreads: wishes.spreads.iter().filter_map(|spread| self.skew(shape, reach, spread)).collect(),
-            closed: shape.avoids.iter().map(|(tally, key)| self.domains_with(&self.tallies[*tally], key)).collect(),
+            closed: shape.avoids.iter().map(closed_by).collect(),
             is_first_of_its_kind: is_partner && near.iter().all(Vec::is_empty),
+            rivals: by_node.map(|(tally, _)| &self.tallies[*tally]).collect(),
+            needs_partner: shape.pod.spec.pod_affinity.iter().any(|term| term.topology_key == HOST_NAME),
             partners,
             near,
         })
@@ -145,18 +156,18 @@ impl<'w> Search<'w, '_> {
         let is_crowded = |skew: &Skew<'_>| {
             skew.constraint.topology_key == HOST_NAME && skew.tally.map_or(0, |own| own.on_site(id)) as i64 > skew.most
         };
-        let by_node = shape.pod.spec.pod_affinity.iter().any(|term| term.topology_key == HOST_NAME);
-        let held = || site.pods.iter().flat_map(|&pod| &world.shape_of(pod).ports);
+        let held = || site.port_holders.iter().flat_map(|&holder| &world.shapes[holder].ports);
         let refusal = match () {
-            () if shape.avoids.iter().any(|(own, key)| key == HOST_NAME && world.tallies[*own].on_site(id) > 0) => {
-                Refusal::PodAntiAffinity
-            }
+            () if self.rivals.iter().any(|rivals| rivals.on_site(id) > 0) => Refusal::PodAntiAffinity,
             () if self.spreads.iter().any(is_crowded) => Refusal::SpreadSkew,
-            () if by_node && !self.is_first_of_its_kind && self.partners.is_none_or(|own| own.on_site(id) == 0) => {
+            () if self.needs_partner
+                && !self.is_first_of_its_kind
+                && self.partners.is_none_or(|own| own.on_site(id) == 0) =>
+            {
                 Refusal::PodAffinity
             }
             () if shape.ports.iter().any(|port| held().any(|other| clash(port, other))) => Refusal::HostPort,
-            () if self.spare_disks(id) < 0 => Refusal::VolumeLimit,
+            () if !shape.disks.is_empty() && self.spare_disks(id) < 0 => Refusal::VolumeLimit,
             () => return Ok(()),
         };
         Err(Block::Rule(refusal, HOST_NAME))

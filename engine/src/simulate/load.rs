@@ -1,10 +1,11 @@
 //! The world as the paste shows it.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::arena::{Arena, OwnerId, ShapeId, SiteId};
+use foldhash::HashMap;
+
+use super::arena::{Arena, Blocks, OwnerId, ShapeId, SiteId};
 use super::grow::{Daemon, Grower};
 use super::provision::Provisioner;
 use super::tactic::Tactic;
@@ -23,24 +24,25 @@ impl<'f> World<'f> {
         let mut world = Self {
             scheduler: scheduler.emptied(),
             resources: Arena::default(),
-            sites: Arena::default(),
+            sites: Blocks::default(),
             pasted_sites: 0,
             pasted_pools: Vec::new(),
             site_named: Arc::default(),
-            classes: Arena::default(),
+            classes: Blocks::default(),
             class_of_key: Arc::default(),
-            shapes: Arena::default(),
+            shapes: Blocks::default(),
             reaches: Arena::default(),
             reach_of_key: Arc::default(),
-            pods: Arena::default(),
-            owners: Arena::default(),
+            pods: Blocks::default(),
+            owners: Blocks::default(),
             owner_named: Arc::default(),
-            tallies: Arena::default(),
+            tallies: Blocks::default(),
             selectors: Default::default(),
             budgets: Arena::default(),
             daemons: Vec::new(),
             growers: Vec::new(),
             provisioners: Provisioner::all(facts, &scheduler.hosts),
+            moved: Vec::new(),
             waiting: Vec::new(),
             dormant: Vec::new(),
             missed: Vec::new(),
@@ -65,7 +67,7 @@ impl<'f> World<'f> {
     }
 
     fn load_nodes(&mut self, scheduler: &Scheduler<'f>) {
-        let mut assumed: HashMap<&str, Vec<SiteId>> = HashMap::new();
+        let mut assumed: HashMap<&str, Vec<SiteId>> = HashMap::default();
         for pool in scheduler.hosts.chunk_by(|left, right| left.pool_name == right.pool_name) {
             self.pasted_pools
                 .extend(pool.iter().find(|host| host.presence == Presence::Pasted).map(|host| host.pool_name));
@@ -132,7 +134,7 @@ impl<'f> World<'f> {
     fn load_pods(&mut self) {
         let objects = &self.scheduler.facts.kubernetes;
         let mut last: Option<(&Pod, ShapeId)> = None;
-        let mut pools_of: HashMap<OwnerId, usize> = HashMap::new();
+        let mut pools_of: HashMap<OwnerId, usize> = HashMap::default();
         for source in objects.pods.iter().filter(|pod| !pod.has_ended() && !pod.meta.deleting) {
             let site = source.node.as_ref().and_then(|name| self.site_named.get(name)).copied();
             if site.is_none() && !(source.is_waiting() && source.phase.is_some() && source.spec.is_some()) {
@@ -152,20 +154,22 @@ impl<'f> World<'f> {
                 self.dormant.extend((!self.owners[owner].is_per_node()).then_some(pod));
                 continue;
             };
-            self.bind(pod, site);
+            self.bind_unsorted(pod, site);
             let (replica, is_ready) = (&mut self.pods[pod], is_ready(source));
             replica.is_pending = source.phase.as_deref() == Some("Pending");
             let is_starting = source
                 .containers
                 .iter()
                 .all(|own| own.restarts == 0 && own.waiting.as_deref().is_none_or(|why| why == "ContainerCreating"));
-            let is_node_down = self.sites[site]
-                .host
-                .node
-                .and_then(|node| node.condition("Ready"))
-                .is_some_and(|own| own.status != Some(true));
+            let is_node_down = || {
+                self.sites[site]
+                    .host
+                    .node
+                    .and_then(|node| node.condition("Ready"))
+                    .is_some_and(|own| own.status != Some(true))
+            };
             (replica.is_ready, replica.gets_ready) =
-                (is_ready, is_ready || is_node_down || replica.is_pending && is_starting);
+                (is_ready, is_ready || is_node_down() || replica.is_pending && is_starting);
             let own = &mut self.owners[owner];
             own.ready += usize::from(is_ready);
             (own.wanted, own.before, own.worst) = (own.wanted + 1, own.ready, own.ready);
@@ -177,6 +181,7 @@ impl<'f> World<'f> {
                 pools.into_iter().filter(|pools| !pools.contains(&pool)).for_each(|pools| pools.push(pool));
             }
         }
+        self.sort_sites();
         self.load_daemon_templates(&pools_of);
     }
 
@@ -194,7 +199,7 @@ impl<'f> World<'f> {
     fn replacement(&self, source: &Pod) -> Applicant {
         let mut pod = Applicant::of_pod(source).unwrap_or_else(|| Applicant {
             namespace: source.meta.namespace.clone().unwrap_or_else(|| "default".to_owned()),
-            labels: source.meta.labels.clone().unwrap_or_default(),
+            labels: source.meta.shown_labels().to_vec(),
             spec: Arc::new(PodSpec { cut_off: true, ..PodSpec::default() }),
             claim_templates: Vec::new(),
         });

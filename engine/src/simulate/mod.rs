@@ -1,6 +1,6 @@
 //! Plays changes and losses through on a copy of the cluster, pod by pod.
 //!
-//! [`Stage::rehearse`] is the one way in. It takes a list of [`Step`]s for the cluster that the paste shows, and gives an
+//! [`Stage::rehearse`] takes a list of [`Step`]s for the cluster that the paste shows, and gives an
 //! [`Outcome`]: a [`Fate`] for each workload that is touched, where a drain stalls, and how full the nodes are.
 //!
 //! To prove a fix, change the nodes and then apply the workload:
@@ -11,7 +11,7 @@
 //!     Step::Grow { pool: "gpu", count: 2 },
 //!     Step::Apply(Manifest::of(&scheduler, owner, changed_pod)),
 //! ];
-//! let outcome = Stage::new(&scheduler).rehearse(&steps);
+//! let outcome = Stage::new(&scheduler).try_fix(&steps);
 //! let is_verified = outcome.is_harmless() && outcome.unknown.is_empty();
 //! ```
 //!

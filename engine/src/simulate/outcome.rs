@@ -1,6 +1,6 @@
 //! What a rehearsal found.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::{DisruptionBudget, ObjectRef, Pod, Refusal};
 

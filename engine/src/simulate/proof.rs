@@ -107,8 +107,10 @@ pub(super) fn prove(world: &World<'_>, respects_budgets: bool) -> Proof {
 impl<'f> Prover<'f> {
     fn new(mut world: World<'f>) -> Self {
         let mut moved: BTreeMap<ShapeId, Vec<PodId>> = BTreeMap::new();
-        for pod in world.pods.ids() {
-            if world.pods[pod].has_moved && !world.pods[pod].is_gone && !world.owner_of(pod).is_per_node() {
+        let mut pods = world.moved.clone();
+        pods.order();
+        for pod in pods {
+            if !world.pods[pod].is_gone && !world.owner_of(pod).is_per_node() {
                 world.unbind(pod);
                 moved.entry(world.pods[pod].shape).or_default().push(pod);
             }

@@ -57,7 +57,7 @@ impl World<'_> {
 
     fn create(&mut self, shape: ShapeId) -> PodId {
         let pod = self.add_pod(shape, None);
-        self.pods[pod].has_moved = true;
+        self.mark_moved(pod);
         self.waiting.push(pod);
         pod
     }

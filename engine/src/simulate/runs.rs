@@ -1,7 +1,9 @@
 //! Plays the steps with several tactics, and says how sure the result is.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
 
 use super::arena::{OwnerId, PodId};
 use super::proof::{Bounds, Proof, prove};
@@ -18,9 +20,7 @@ const MOST_RUNS: usize = 24;
 const DEAD_NODES: &str = "when the dead nodes are deleted, which a StatefulSet waits for";
 
 /// A cluster that is made ready once, for several rehearsals that each start from the paste.
-pub(crate) struct Stage<'f>(World<'f>);
-
-type Prove = fn(&World<'_>, bool) -> Proof;
+pub(crate) struct Stage<'f>(Mutex<World<'f>>);
 
 /// The end of one way through the steps.
 struct Run<'f> {
@@ -31,33 +31,51 @@ struct Run<'f> {
 
 impl<'f> Stage<'f> {
     pub fn new(scheduler: &Scheduler<'f>) -> Self {
-        Self(World::new(scheduler))
+        Self(Mutex::new(World::new(scheduler)))
     }
 
     /// Takes the steps in turn, until a drain stalls.
     pub fn rehearse(&self, steps: &[Step<'f>]) -> Outcome<'f> {
-        self.play(steps, prove)
+        let Some(first) = self.first_run(steps) else { return Outcome { gave_up: true, ..Outcome::default() } };
+        let (shown, others) = self.with_other_runs(first, steps);
+        let (nodes, proof) = (shown.world.node_fates(), prove(&shown.world, respects_budgets(steps)));
+        Outcome { nodes, ..conclude(shown, &others, steps, proof) }
     }
 
-    /// The same end, sooner, for a caller that does not ask how sure it is.
-    pub fn estimate(&self, steps: &[Step<'f>]) -> Outcome<'f> {
-        self.play(steps, |_, _| Proof::default())
-    }
-
-    fn play(&self, steps: &[Step<'f>], prove: Prove) -> Outcome<'f> {
-        let mut runs = vec![self.run(steps, 0)];
-        let Some(first) = runs.first().map(|run| &run.world).filter(|world| !world.is_spent()) else {
-            return Outcome { gave_up: true, ..Outcome::default() };
+    /// The same end, sooner, for steps that drain nothing. It leaves out the nodes, and how sure each fate is.
+    pub fn try_fix(&self, steps: &[Step<'f>]) -> Outcome<'f> {
+        let Some(first) = self.first_run(steps) else { return Outcome { gave_up: true, ..Outcome::default() } };
+        let (world, proof) = (&first.world, prove(&first.world, false));
+        let is_worst = match harm(&first) {
+            (_, true, is_preempted) => is_preempted || !world.shapes.ids().any(|shape| world.can_preempt(shape)),
+            _ => {
+                follows_proof(world, steps)
+                    && proof
+                        .bounds
+                        .iter()
+                        .all(|(&owner, bounds)| bounds.most == 0 && !world.owners[owner].is_per_node())
+            }
         };
-        let cost = first.work.get() + 8 * first.pods.len() + 1;
-        let is_still = first.touched().next().is_none() && !first.has_chosen;
+        if is_worst {
+            return conclude(first, &[], steps, proof);
+        }
+        let (shown, _) = self.with_other_runs(first, steps);
+        let proof = if shown.world.tactic.number == 0 { proof } else { prove(&shown.world, false) };
+        conclude(shown, &[], steps, proof)
+    }
+
+    /// Nothing where it reaches the limit of work.
+    fn first_run(&self, steps: &[Step<'f>]) -> Option<Run<'f>> {
+        Some(self.run(steps, 0)).filter(|run| !run.world.is_spent())
+    }
+
+    /// The run to show, and the rest.
+    fn with_other_runs(&self, first: Run<'f>, steps: &[Step<'f>]) -> (Run<'f>, Vec<Run<'f>>) {
+        let cost = first.world.work.get() + 8 * first.world.pods.len() + 1;
+        let is_still = first.world.touched().next().is_none() && !first.world.has_chosen;
         let count = if is_still { 1 } else { (WORK_OF_RUNS / cost).min(MOST_RUNS) };
+        let mut runs = vec![first];
         runs.extend((1..count).map(|number| self.run(steps, number)));
-        let harm = |run: &Run<'_>| {
-            let world = &run.world;
-            let is_preempted = world.owners.iter().any(|owner| owner.preempted_by.is_some());
-            (!world.stalls.is_empty(), world.touched().any(|owner| world.stranded(owner) > 0), is_preempted)
-        };
         // The worst end is shown, so that no harm that was seen goes unreported. Azure's choice of a zone for a surge
         // node is the exception: a bad one can stall almost any upgrade, so the usual end is shown and the doubt named.
         let mut ranked: Vec<usize> = (0..runs.len()).collect();
@@ -70,11 +88,11 @@ impl<'f> Stage<'f> {
             .map(|stall| format!("whether the drain of {} stalls, as it does with some of those zones", stall.node));
         let mut shown = runs.swap_remove(runs.iter().position(|run| Some(harm(run)) == wanted).unwrap_or(0));
         unlucky.iter().for_each(|what| shown.world.doubt(what));
-        conclude(shown, &runs, steps, prove)
+        (shown, runs)
     }
 
     fn run(&self, steps: &[Step<'f>], number: usize) -> Run<'f> {
-        let (mut world, mut misplaced) = (self.0.clone(), Vec::new());
+        let (mut world, mut misplaced) = (self.0.lock().unwrap_or_else(PoisonError::into_inner).clone(), Vec::new());
         world.tactic.number = number;
         for (index, step) in steps.iter().enumerate() {
             if !world.stalls.is_empty() || world.is_spent() {
@@ -111,30 +129,42 @@ impl<'f> Stage<'f> {
     }
 }
 
-fn conclude<'f>(
-    Run { mut world, misplaced }: Run<'f>,
-    others: &[Run<'f>],
-    steps: &[Step<'f>],
-    prove: Prove,
-) -> Outcome<'f> {
-    let by_share = |holds: &dyn Fn(&World<'_>) -> bool| {
-        let agreeing = 1 + others.iter().filter(|run| holds(&run.world)).count();
-        if 2 * agreeing > others.len() { Certainty::Likely } else { Certainty::Possible }
-    };
-    let respects_budgets = steps.iter().any(|step| {
+/// Whether a drain stalls, a pod is left without a node, and a pod is preempted.
+fn harm(Run { world, .. }: &Run<'_>) -> (bool, bool, bool) {
+    let is_preempted = world.owners.iter().any(|owner| owner.preempted_by.is_some());
+    (!world.stalls.is_empty(), world.touched().any(|owner| world.stranded(owner) > 0), is_preempted)
+}
+
+fn respects_budgets(steps: &[Step<'_>]) -> bool {
+    steps.iter().any(|step| {
         matches!(
             step,
             Step::Drain { budgets: Budgets::Respected, .. } | Step::Remove { budgets: Budgets::Respected, .. }
         )
-    });
-    let mut proof = prove(&world, respects_budgets);
+    })
+}
+
+/// Whether a proof speaks for every way through the steps.
+fn follows_proof(world: &World<'_>, steps: &[Step<'_>]) -> bool {
     // The proofs look at the last moment alone, which says too little of a rollout or an upgrade.
     let has_phases = world.has_retired || steps.iter().any(|step| matches!(step, Step::Upgrade(_)));
     // Nor do they follow the choice of victims, or a Pending pod whose way opens when other pods move.
     let has_outsiders = world.owners.iter().any(|owner| owner.preempted_by.is_some())
         || world.dormant.iter().any(|&pod| !world.pods[pod].is_gone && world.shape_of(pod).minds_other_pods());
-    let is_provable =
-        !has_phases && !has_outsiders && !world.has_chosen && proof.unknown.is_empty() && world.stalls.is_empty();
+    !has_phases && !has_outsiders && !world.has_chosen && world.stalls.is_empty()
+}
+
+fn conclude<'f>(
+    Run { mut world, misplaced }: Run<'f>,
+    others: &[Run<'f>],
+    steps: &[Step<'f>],
+    mut proof: Proof,
+) -> Outcome<'f> {
+    let by_share = |holds: &dyn Fn(&World<'_>) -> bool| {
+        let agreeing = 1 + others.iter().filter(|run| holds(&run.world)).count();
+        if 2 * agreeing > others.len() { Certainty::Likely } else { Certainty::Possible }
+    };
+    let is_provable = follows_proof(&world, steps) && proof.unknown.is_empty();
     let mut fates = Vec::new();
     for owner in world.touched().collect::<Vec<OwnerId>>() {
         let mut fate = world.fate(owner);
@@ -162,7 +192,6 @@ fn conclude<'f>(
     }
     let mut outcome = Outcome {
         stalls: std::mem::take(&mut world.stalls),
-        nodes: world.node_fates(),
         grown: world.grown(),
         is_surely_short: is_provable && proof.is_short && !proof.might_stall,
         unknown: proof.unknown,

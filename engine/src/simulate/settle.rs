@@ -48,7 +48,8 @@ impl World<'_> {
 
     pub fn start(&mut self, pod: PodId, site: SiteId) {
         self.bind(pod, site);
-        (self.pods[pod].has_moved, self.pods[pod].is_pending) = (true, false);
+        self.mark_moved(pod);
+        self.pods[pod].is_pending = false;
         self.set_ready(pod, self.pods[pod].gets_ready);
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::world::set_cordon;
 use crate::facts::{LabelSelector, Labels, ObjectRef, Rollout, Taint, Workload};
-use crate::schedule::{Applicant, Host, Scheduler, is_owned_by};
+use crate::schedule::{Applicant, Host, Scheduler};
 
 #[derive(Clone)]
 pub(crate) enum Step<'f> {
@@ -62,7 +62,9 @@ impl Edit {
             taints.retain(|taint| !self.untaint.contains(taint) && !self.taint.contains(taint));
             taints.extend(self.taint.iter().cloned());
         }
-        host.labels.to_mut().retain(|(key, _)| !self.unlabel.contains(key));
+        if !self.unlabel.is_empty() {
+            host.labels.to_mut().retain(|(key, _)| !self.unlabel.contains(key));
+        }
         self.label.iter().for_each(|(key, value)| host.set_label(key, value));
         self.cordon.into_iter().for_each(|is_on| set_cordon(host, is_on));
     }
@@ -145,7 +147,7 @@ impl Manifest {
         let is_own = |own: &&Workload| own.meta.name == owner.name && own.meta.reference(&own.kind).matches(&owner);
         let workload = objects.workloads.iter().find(is_own);
         let count_pods = || {
-            let own = objects.pods.iter().filter(|pod| is_owned_by(pod, &owner));
+            let own = scheduler.pods_of(&owner);
             own.filter(|pod| !pod.meta.deleting && !pod.has_ended()).count().max(1)
         };
         let replicas = workload.and_then(|own| own.replicas).map_or_else(count_pods, |count| count.max(0) as usize);

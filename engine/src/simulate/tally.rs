@@ -1,8 +1,10 @@
 //! Where the pods of each selector are, kept up to date as they move.
 
-use std::collections::{BTreeMap, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::arena::{BudgetId, ClassId, ShapeId, SiteId, TallyId};
 use super::shapes::Shape;
@@ -94,9 +96,7 @@ impl Term {
 
 /// Stands for a label in one namespace, or in any. Two labels with one mark only cost a comparison.
 fn mark(namespace: Option<&str>, key: &str, value: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (namespace, key, value).hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one((namespace, key, value))
 }
 
 fn marks_of(pod: &Applicant) -> impl Iterator<Item = u64> {

@@ -47,7 +47,7 @@ fn cluster(nodes: &[&str], headroom: usize, objects: &[Vec<Value>]) -> Facts {
     let azure = json!({"name": "lab", "dnsPrefix": "lab", "agentPoolProfiles": [pool("a", headroom), pool("b", 0)]});
     let items: Vec<Value> = nodes.iter().map(|name| node(name)).chain(objects.concat()).collect();
     let text = format!("{azure}\n{}", json!({"apiVersion": "v1", "kind": "List", "items": items}));
-    let sources = [Source { name: "paste".to_owned(), text: text.into() }];
+    let sources = [Source::new("paste", text)];
     crate::read::read(&sources, true, &Meter::default()).unwrap().clusters.remove(0)
 }
 

@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::arena::{Arena, BudgetId, ClassId, Id, OwnerId, PodId, ReachId, ResourceId, ShapeId, SiteId, TallyId};
+use foldhash::HashMap;
+
+use super::arena::{
+    Arena, Blocks, BudgetId, ClassId, Id, OwnerId, PodId, ReachId, ResourceId, ShapeId, SiteId, TallyId,
+};
 use super::budgets::Budget;
 use super::grow::{Daemon, Grower};
 use super::provision::Provisioner;
@@ -13,7 +17,7 @@ use super::shapes::{Reach, Shape};
 use super::tactic::Tactic;
 use super::tally::{Selectors, Tally};
 use super::{Fullness, Stall};
-use crate::facts::{Effect, Labels, ObjectRef, Pod, Taint};
+use crate::facts::{Effect, ObjectRef, Pod, Taint};
 use crate::schedule::{Applicant, HOST_NAME, Host, Presence, Scheduler, ZONE};
 use crate::source::Span;
 
@@ -28,26 +32,28 @@ pub(super) struct World<'f> {
     /// Without nodes and pods. It says whether a class of nodes suits a pod.
     pub scheduler: Scheduler<'f>,
     pub resources: Arena<ResourceId, String>,
-    pub sites: Arena<SiteId, Site<'f>>,
+    pub sites: Blocks<SiteId, Site<'f>, 8>,
     /// How many of them there were at the start.
     pub pasted_sites: usize,
     /// The pools that have nodes in the paste.
     pub pasted_pools: Vec<&'f str>,
     pub site_named: Arc<HashMap<String, SiteId>>,
-    pub classes: Arena<ClassId, Class<'f>>,
-    pub class_of_key: Arc<HashMap<ClassKey<'f>, ClassId>>,
-    pub shapes: Arena<ShapeId, Arc<Shape<'f>>>,
+    pub classes: Blocks<ClassId, Class<'f>, 1>,
+    pub class_of_key: Arc<HashMap<ClassKey, ClassId>>,
+    pub shapes: Blocks<ShapeId, Arc<Shape<'f>>, 32>,
     pub reaches: Arena<ReachId, Arc<Reach>>,
     pub reach_of_key: Arc<HashMap<Applicant, ReachId>>,
-    pub pods: Arena<PodId, Replica<'f>>,
-    pub owners: Arena<OwnerId, Owner>,
+    pub pods: Blocks<PodId, Replica<'f>, 256>,
+    pub owners: Blocks<OwnerId, Owner, 16>,
     pub owner_named: Arc<HashMap<ObjectRef, OwnerId>>,
-    pub tallies: Arena<TallyId, Tally>,
+    pub tallies: Blocks<TallyId, Tally, 8>,
     pub selectors: Selectors,
     pub budgets: Arena<BudgetId, Budget<'f>>,
     pub daemons: Vec<Daemon<'f>>,
     pub growers: Vec<Grower<'f>>,
     pub provisioners: Vec<Provisioner<'f>>,
+    /// Those that have moved, in no order.
+    pub moved: Vec<PodId>,
     /// The pods that the steps have left without a node, and those that had none before.
     pub waiting: Vec<PodId>,
     pub dormant: Vec<PodId>,
@@ -81,6 +87,8 @@ pub(super) struct Site<'f> {
     pub offered: Arena<ResourceId, i64>,
     pub free: Arena<ResourceId, i64>,
     pub pods: Vec<PodId>,
+    /// The shape of each of those that has a host port.
+    pub port_holders: Vec<ShapeId>,
     pub before: Option<Fullness>,
 }
 
@@ -102,15 +110,39 @@ pub(super) struct Class<'f> {
     pub by_free: Arena<ResourceId, BTreeSet<(i64, SiteId)>>,
 }
 
+/// All that the nodes of a class have in common, written out.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct ClassKey<'f> {
-    pool: &'f str,
-    labels: Labels,
-    taints: Option<Vec<String>>,
-    cordoned: Option<bool>,
-    name: Option<Arc<str>>,
-    /// It is down; its labels are whole; its resources are whole; it is assumed; its limits of disks are known.
-    marks: [bool; 5],
+pub(super) struct ClassKey(Vec<u8>);
+
+impl ClassKey {
+    fn new(host: &Host<'_>, name: Option<&str>, is_down: bool) -> Self {
+        // No text holds this byte.
+        const END: u8 = 0xff;
+        let marks = [
+            is_down,
+            name.is_some(),
+            host.labels_whole,
+            host.allocatable_whole,
+            host.taints.is_some(),
+            host.cordoned.is_some(),
+            host.cordoned == Some(true),
+            matches!(host.presence, Presence::Assumed(_)),
+            host.node.is_some_and(|node| node.volume_limits.is_some()),
+        ];
+        let mut key = Vec::with_capacity(2048);
+        key.extend(marks.map(u8::from));
+        let mut write = |text: &str| {
+            key.extend_from_slice(text.as_bytes());
+            key.push(END);
+        };
+        [host.pool_name, name.unwrap_or(""), &host.taints().len().to_string()].into_iter().for_each(&mut write);
+        host.taints().iter().for_each(|taint| write(&taint.to_string()));
+        for (label, value) in host.labels.iter().filter(|(label, _)| label != HOST_NAME) {
+            write(label);
+            write(value);
+        }
+        Self(key)
+    }
 }
 
 #[derive(Clone)]
@@ -248,20 +280,12 @@ impl<'f> World<'f> {
     /// The class of such a node. `name` sets it apart from all others.
     pub fn class_of(&mut self, host: &Host<'f>, name: Option<Arc<str>>, is_down: bool) -> ClassId {
         let is_assumed = matches!(host.presence, Presence::Assumed(_));
-        let knows_limits = host.node.is_some_and(|node| node.volume_limits.is_some());
-        let key = ClassKey {
-            pool: host.pool_name,
-            labels: host.labels.iter().filter(|(key, _)| key != HOST_NAME).cloned().collect(),
-            taints: host.taints.as_ref().map(|taints| taints.iter().map(Taint::to_string).collect()),
-            cordoned: host.cordoned,
-            marks: [is_down, host.labels_whole, host.allocatable_whole, is_assumed, knows_limits],
-            name,
-        };
+        let key = ClassKey::new(host, name.as_deref(), is_down);
         if let Some(&known) = self.class_of_key.get(&key) {
             return known;
         }
         let mut model = host.emptied();
-        if key.name.is_none() {
+        if name.is_none() {
             model.set_label(HOST_NAME, "");
             model.presence = if is_assumed { model.presence } else { Presence::Next };
         }
@@ -286,6 +310,7 @@ impl<'f> World<'f> {
             free: offered.clone(),
             offered,
             pods: Vec::new(),
+            port_holders: Vec::new(),
             before: None,
         });
         self.list(site, true);
@@ -328,6 +353,27 @@ impl<'f> World<'f> {
         self.weigh(pod, site, true);
     }
 
+    /// The same for a pasted pod, which no selector counts yet. [`Self::sort_sites`] must follow.
+    pub fn bind_unsorted(&mut self, pod: PodId, id: SiteId) {
+        let (replica, site) = (&mut self.pods[pod], &mut self.sites[id]);
+        replica.site = Some(id);
+        site.pods.push(pod);
+        site.port_holders.extend((!self.shapes[replica.shape].ports.is_empty()).then_some(replica.shape));
+        self.shapes[replica.shape].requests.iter().for_each(|&(resource, amount)| site.free[resource] -= amount);
+        self.spend(1);
+    }
+
+    pub fn sort_sites(&mut self) {
+        for class in self.classes.ids() {
+            for resource in self.resources.ids() {
+                let order = &mut self.classes[class].by_free[resource];
+                for (_, site) in std::mem::take(order) {
+                    order.insert((self.sites[site].free[resource], site));
+                }
+            }
+        }
+    }
+
     pub fn unbind(&mut self, pod: PodId) {
         self.set_ready(pod, false);
         self.lift(pod);
@@ -348,6 +394,13 @@ impl<'f> World<'f> {
             .iter()
             .for_each(|&(resource, amount)| self.take(id, resource, if is_in { amount } else { -amount }));
         shape.counted_in.iter().for_each(|&tally| self.tallies[tally].count(id, self.sites[id].class, is_in));
+        if !shape.ports.is_empty() {
+            let (holders, own) = (&mut self.sites[id].port_holders, self.pods[pod].shape);
+            match holders.iter().position(|holder| *holder == own).filter(|_| !is_in) {
+                Some(place) => _ = holders.swap_remove(place),
+                None => holders.push(own),
+            }
+        }
         self.spend(1 + shape.counted_in.len());
     }
 
@@ -393,9 +446,16 @@ impl<'f> World<'f> {
         let owner = &mut self.owners[self.shapes[self.pods[pod].shape].owner];
         self.pods[pod].is_gone = owner.is_bare() || owner.is_per_node();
         if !owner.is_per_node() {
-            (owner.step, self.pods[pod].has_moved) = (Some(self.step), true);
+            owner.step = Some(self.step);
+            self.mark_moved(pod);
         }
         self.waiting.extend((!self.pods[pod].is_gone).then_some(pod));
+    }
+
+    pub fn mark_moved(&mut self, pod: PodId) {
+        if !std::mem::replace(&mut self.pods[pod].has_moved, true) {
+            self.moved.push(pod);
+        }
     }
 
     /// Deletes whatever runs on a node.

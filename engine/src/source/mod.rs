@@ -1,12 +1,17 @@
 //! What was pasted: decoding, spans, and the map from cleaned text back to the paste.
 
+mod anchors;
+mod body;
 mod decode;
 mod glob;
 pub(crate) mod limits;
 mod meter;
 mod order;
+mod pages;
+mod position;
 pub(crate) mod secrets;
 pub(crate) mod spelling;
+mod squashed;
 pub(crate) mod stand_in;
 mod strings;
 mod text;
@@ -14,19 +19,19 @@ pub(crate) mod threads;
 
 use std::borrow::Cow;
 
+pub(crate) use anchors::Anchors;
+pub use body::Body;
+pub(crate) use body::Source;
 pub(crate) use decode::decode;
 pub(crate) use glob::matches_glob;
 pub(crate) use meter::Meter;
 pub(crate) use order::Order;
+pub(crate) use pages::PAGE_BYTES;
+pub use pages::{Pages, Store};
+pub(crate) use position::Position;
+pub(crate) use squashed::{Squashed, Triples};
 pub(crate) use strings::{StrExt, squash, survives};
 pub(crate) use text::{Rewrite, Text};
-
-/// One file or paste, decoded.
-#[derive(Debug, Clone)]
-pub(crate) struct Source<'a> {
-    pub name: String,
-    pub text: Cow<'a, str>,
-}
 
 /// A range of bytes in a source as it was pasted. An empty span points at nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,8 +64,14 @@ impl Span {
     }
 
     /// The pasted text under this span.
-    pub fn text<'s>(self, sources: &'s [Source<'_>]) -> &'s str {
-        sources.get(self.source as usize).map_or("", |source| source.text.part(self.start as usize..self.end as usize))
+    pub fn text<'s>(self, sources: &'s [Source<'_>]) -> Cow<'s, str> {
+        self.source_in(sources).part(self.start as usize..self.end as usize)
+    }
+
+    /// The source that it lies in.
+    pub fn source_in<'s, 'a>(self, sources: &'s [Source<'a>]) -> &'s Source<'a> {
+        static NONE: Source<'static> = Source { name: String::new(), body: Body::Whole(Cow::Borrowed("")) };
+        sources.get(self.source as usize).unwrap_or(&NONE)
     }
 }
 

@@ -159,6 +159,8 @@ impl<'t> Rewrite<'t> {
             {
                 last.origin_end = origin_end;
             }
+            // Most texts have no second piece, and a long log has many texts.
+            None => self.pieces = vec![Piece { at, origin_start, origin_end }],
             _ => self.pieces.push(Piece { at, origin_start, origin_end }),
         }
         self.string.push_str(part);

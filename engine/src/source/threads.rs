@@ -16,13 +16,30 @@ pub(crate) fn count() -> usize {
 
 /// `work` on each item, in their order. A few items start no thread.
 pub(crate) fn map<T: Send, R: Send>(items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    in_shares(items, SHARE, work)
+}
+
+/// The same for items that take a few microseconds each.
+pub(crate) fn map_small<T: Send, R: Send>(items: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    in_shares(items, 16 * SHARE, work)
+}
+
+fn in_shares<T: Send, R: Send>(items: impl Iterator<Item = T>, size: usize, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     if cfg!(target_family = "wasm") {
         return items.map(work).collect();
     }
     let mut items = items.fuse();
-    let shares =
-        std::iter::from_fn(|| Some(items.by_ref().take(SHARE).collect::<Vec<T>>()).filter(|all| !all.is_empty()));
-    at_once(shares.collect(), |share| share.into_iter().map(&work).collect::<Vec<R>>()).into_iter().flatten().collect()
+    let shares: Vec<Vec<T>> =
+        std::iter::from_fn(|| Some(items.by_ref().take(size).collect::<Vec<T>>()).filter(|all| !all.is_empty()))
+            .collect();
+    let mut results = Vec::with_capacity(shares.iter().map(Vec::len).sum());
+    results.extend(at_once(shares, |share| share.into_iter().map(&work).collect::<Vec<R>>()).into_iter().flatten());
+    results
+}
+
+/// [`at_once`] where the tasks are long enough for that to pay.
+pub(crate) fn at_once_if<T: Send, R: Send>(pays: bool, tasks: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    if pays && !cfg!(target_family = "wasm") { at_once(tasks, work) } else { tasks.into_iter().map(work).collect() }
 }
 
 /// `work` on each task, in their order. Where no thread can be started, the calling one does all of them.

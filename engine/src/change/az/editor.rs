@@ -35,7 +35,8 @@ pub(crate) struct Gap {
 impl Gap {
     /// Words after a command that are none of its flags or values.
     pub fn leftover(span: Span, sources: &[Source<'_>]) -> Self {
-        let words = span.text(sources).line_at(0);
+        let text = span.text(sources);
+        let words = text.line_at(0);
         let words = words.part(..words.floor_char_boundary(200));
         Self {
             span,

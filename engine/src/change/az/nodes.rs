@@ -1,6 +1,6 @@
 //! Brings the pasted nodes in line with their pools, once a command has changed those.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::facts::{Facts, Listed, Meta, Node, Pool};
 use crate::schedule::{HOST_NAME, Host, Presence, Scheduler};
@@ -9,7 +9,7 @@ use crate::schedule::{HOST_NAME, Host, Presence, Scheduler};
 const NEW_NODES_ADDED: i64 = 20;
 
 pub(in crate::change) fn follow_pools(facts: &mut Facts, before: &[Pool]) {
-    let (pools, mut gone) = (&facts.pools, HashSet::new());
+    let (pools, mut gone) = (&facts.pools, HashSet::default());
     facts.kubernetes.nodes.retain_mut(|node| {
         let Some(old) = before.iter().find(|pool| node.pool() == Some(&pool.name)) else { return true };
         let new = pools.iter().find(|pool| pool.name == old.name);
@@ -56,7 +56,7 @@ fn node_like(model: &Host<'_>, number: i64) -> Node {
     let (name, mut model) = (format!("aks-{}-new-{number}", model.pool_name), model.clone());
     model.set_label(HOST_NAME, &name);
     Node {
-        meta: Meta { name, labels: model.labels_whole.then(|| model.labels.to_vec()), ..Meta::default() },
+        meta: Meta { name, labels: model.labels_whole.then(|| model.labels.to_vec().into()), ..Meta::default() },
         taints: model.taints.as_deref().map(<[_]>::to_vec),
         cordoned: Some(false),
         allocatable: model.allocatable_whole.then(|| model.allocatable.to_vec()),
@@ -73,6 +73,7 @@ fn follow(node: &mut Node, old: &Pool, new: &Pool) {
     if let (Some(own), Some(was), Some(is)) = (&mut node.meta.labels, old.labels(), new.labels())
         && was != is
     {
+        let own = std::sync::Arc::make_mut(own);
         own.retain(|(key, _)| was.iter().chain(&is).all(|(pool_key, _)| pool_key != key));
         own.extend(is.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())));
     }

@@ -1,7 +1,8 @@
 //! The keys of a cluster's maps: whose they are, and how they are compared.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 use crate::facts::{Entry, Tree, same_key};
 use crate::source::spelling::nearest;

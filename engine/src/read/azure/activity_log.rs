@@ -1,6 +1,6 @@
 //! Entries of Azure's activity log.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::Tree;
 use crate::source::Span;
@@ -16,7 +16,7 @@ pub(super) fn open_failures(entries: &[Tree]) -> Vec<Span> {
     }
     let operation =
         |entry| format!("{} {}", text(entry, "resourceId"), text(entry, "operationName")).to_ascii_lowercase();
-    let mut last_success: HashMap<String, &str> = HashMap::new();
+    let mut last_success: HashMap<String, &str> = HashMap::default();
     for entry in entries.iter().filter(|entry| text(entry, "status") == "Succeeded") {
         let latest = last_success.entry(operation(entry)).or_default();
         *latest = text(entry, "eventTimestamp").max(latest);

@@ -64,8 +64,10 @@ impl Identity {
             "container service",
         ];
         let by_id = Self::in_resource_id(text).unwrap_or_default();
-        let provisioned =
-            text.split_once("for container service ").and_then(|(_, rest)| rest.split_once(" in resource group "));
+        // Splitting sets up a search that costs more than this one.
+        let provisioned = Some(text)
+            .filter(|text| text.contains(" in resource group "))
+            .and_then(|text| text.split_once("for container service ")?.1.split_once(" in resource group "));
         let name = by_id.name.or_else(|| quoted_after(text, CLUSTER)).or_else(|| usable(provisioned?.0))?;
         // There ARM names the cluster's group or that of its nodes, whichever it was writing to.
         let provisioned_group =

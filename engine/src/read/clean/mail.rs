@@ -3,7 +3,7 @@
 use super::edits::{Edit, edited};
 use crate::source::{StrExt, Text};
 
-const HEADER: &str = "Content-Transfer-Encoding: quoted-printable";
+pub(super) const HEADER: &str = "Content-Transfer-Encoding: quoted-printable";
 
 pub(super) fn without_quoted_printable(text: Text<'_>) -> Text<'_> {
     let string = text.as_str();

@@ -12,7 +12,8 @@ pub(super) fn without_markup(text: Text<'_>) -> Text<'_> {
     for (at, line) in lines_from(string, 0) {
         // Inside JSON or YAML, marks are part of a value.
         let is_value = line.starts_with("  ") && !line.trim_end().ends_with(['}', '`']) || line.starts_with("{\"");
-        let (mut own, mut fences) = (around(line), line.match_indices("```").map(|(at, _)| at));
+        let fenced = line.contains('`').then(|| line.match_indices("```").map(|(at, _)| at));
+        let (mut own, mut fences) = (around(line), fenced.into_iter().flatten());
         for start in memchr::memchr3_iter(b'{', b'<', b'[', line.as_bytes()) {
             match line.byte(start) {
                 b'{' if !is_value || in_block && line.part(start..).starts_with("{code}") => {

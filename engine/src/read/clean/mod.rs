@@ -9,12 +9,15 @@ mod kubectl_table;
 mod line_numbers;
 mod mail;
 mod markup;
+mod printed_json;
 mod spacing;
 mod wrapping;
 
 pub(crate) use characters::without_colour;
 pub(super) use edits::{Edit, edited, patched};
 pub(super) use kubectl_table::{Layout, is_plain_name};
+
+pub(crate) use printed_json::is_printed_json;
 
 use crate::source::Text;
 

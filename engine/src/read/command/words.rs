@@ -1,7 +1,8 @@
 //! Splits a command line as bash, PowerShell and cmd would.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::facts::Word;
 use crate::source::StrExt;

@@ -93,20 +93,20 @@ pub(super) fn add(out: &mut Collector, kind: Kind, tree: Tree, span: Span, is_cu
 }
 
 /// Takes a source that is one such document or one source file. It is not cleaned, since no terminal has touched it.
-pub(super) fn read_whole(source: &Source<'_>, index: u32, out: &mut Collector) -> bool {
+pub(super) fn read_whole(name: &str, whole: &str, index: u32, out: &mut Collector) -> bool {
     const OPENINGS: [&str; 4] = ["\"format_version\"", "\"terraform_version\"", "\"$schema\"", "\"contentVersion\""];
-    if source_files::read(source, index, out) {
+    if source_files::read(name, whole, index, out) {
         return true;
     }
-    let json = source.text.trim_start_matches('\u{feff}').trim_start();
+    let json = whole.trim_start_matches('\u{feff}').trim_start();
     let head = json.part(..json.floor_char_boundary(200));
     if !json.starts_with('{') || !OPENINGS.iter().any(|key| head.contains(key)) {
         return false;
     }
-    let (text, start) = (Text::pasted(&source.text, index, 0), source.text.len() - json.len());
+    let (text, start) = (Text::pasted(whole, index, 0), whole.len() - json.len());
     let parsed = syntax::parse_json(&text, start).ok();
-    let whole = parsed.filter(|parsed| !parsed.is_cut && source.text.part(parsed.end..).trim().is_empty());
-    let Some((kind, parsed)) = whole.and_then(|parsed| Some((kind_of(&parsed.tree)?, parsed))) else { return false };
+    let alone = parsed.filter(|parsed| !parsed.is_cut && whole.part(parsed.end..).trim().is_empty());
+    let Some((kind, parsed)) = alone.and_then(|parsed| Some((kind_of(&parsed.tree)?, parsed))) else { return false };
     let span = text.span(start..parsed.end);
     out.recognise(kind.name(), span);
     add(out, kind, parsed.tree, span, false);

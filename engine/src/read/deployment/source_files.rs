@@ -2,7 +2,7 @@
 
 use super::Pending;
 use crate::read::collector::Collector;
-use crate::source::{Source, Span, StrExt};
+use crate::source::{Span, StrExt};
 
 const TERRAFORM_ENDINGS: [&str; 4] = [".tf", ".tofu", ".tfvars", ".tf.json"];
 const TERRAFORM_OPENINGS: [&str; 7] =
@@ -10,8 +10,8 @@ const TERRAFORM_OPENINGS: [&str; 7] =
 const BICEP_OPENINGS: [&str; 7] = ["resource ", "param ", "var ", "module ", "targetScope", "metadata ", "@"];
 
 /// A file is known by its name. A paste is known by its first line, unless it goes on with the error that it met.
-pub(super) fn read(source: &Source<'_>, index: u32, out: &mut Collector) -> bool {
-    let (name, text) = (source.name.to_ascii_lowercase(), source.text.trim_start_matches('\u{feff}'));
+pub(super) fn read(name: &str, whole: &str, index: u32, out: &mut Collector) -> bool {
+    let (name, text) = (name.to_ascii_lowercase(), whole.trim_start_matches('\u{feff}'));
     let is_comment = |line: &str| line.is_empty() || line.starts_with(['#', '/']);
     let first = text.lines().take(100).map(str::trim).find(|line| !is_comment(line)).unwrap_or("");
     let is_pasted = |openings: &[&str], sign: &str| {
@@ -25,7 +25,7 @@ pub(super) fn read(source: &Source<'_>, index: u32, out: &mut Collector) -> bool
     let is_bicep = name.ends_with(".bicep")
         || name.ends_with(".bicepparam")
         || is_pasted(&BICEP_OPENINGS, "'Microsoft.ContainerService/managedClusters");
-    let span = Span::new(index, source.text.len() - text.len(), source.text.len());
+    let span = Span::new(index, whole.len() - text.len(), whole.len());
     let (kind, files) = match () {
         () if is_terraform => ("terraform-source", &mut out.pending.terraform_files),
         () if is_bicep => ("bicep-source", &mut out.pending.bicep_files),

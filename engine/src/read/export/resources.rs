@@ -1,6 +1,6 @@
 //! The portal's and Resource Graph's lists, and the activity log, as `az` would print them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::row::{ACTIVITY_STATUS, RESOURCE_IDS, Row};
 use crate::facts::{Tree, Value, same_key};
@@ -15,7 +15,7 @@ const TWINS: &str = "two rows have this name and group, and no id that tells the
                      for each subscription.";
 
 pub(super) fn listed(scan: &mut Scan<'_>, rows: &[&Row]) -> Vec<Tree> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let resource = |row: &&Row| {
         let mut resource = Tree::partial(Value::Map(Vec::new()), row.cells.span);
         for cell in row.cells.entries().iter().filter(|cell| row.cell(&[&cell.key]).is_some()) {

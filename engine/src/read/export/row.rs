@@ -1,6 +1,6 @@
 //! One row, and what its columns say that it is.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::{Entry, Tree, Value};
 use crate::read::azure::Identity;
@@ -127,7 +127,7 @@ pub(super) fn list(items: Vec<Tree>, span: Span) -> Tree {
 
 /// The rows with the same key together, in the order in which they come.
 pub(super) fn grouped<'r>(rows: &[&'r Row], key: &dyn Fn(&Row) -> String) -> Vec<Vec<&'r Row>> {
-    let (mut places, mut groups) = (HashMap::<String, usize>::new(), Vec::<Vec<&Row>>::new());
+    let (mut places, mut groups) = (HashMap::<String, usize>::default(), Vec::<Vec<&Row>>::new());
     for row in rows {
         let place = *places.entry(key(row)).or_insert(groups.len());
         match groups.get_mut(place) {

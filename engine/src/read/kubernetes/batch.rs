@@ -17,6 +17,7 @@ use crate::read::collector::Collector;
 use crate::read::message;
 use crate::source::{Span, StrExt, Text};
 
+const ITEMS_OF_A_PART: usize = 128;
 const NO_QUANTITY: &str = "this amount is no Kubernetes quantity, so the API server refuses it. Write CPU as `500m` or \
                            `2`, and memory as `512Mi` or `100G`, without a `B`.";
 
@@ -68,8 +69,8 @@ pub(super) struct Batch<'t> {
     /// The one object that the command asked for.
     pub asked: Option<ObjectRef>,
     pub items: Vec<Item>,
-    /// Those of the batches that were appended, which are too many to copy.
-    later: Vec<Vec<Item>>,
+    /// Those before them, in parts, since a list that doubles needs up to three times the room.
+    earlier: Vec<Vec<Item>>,
     pub last_spec: Option<Arc<PodSpec>>,
     /// It holds events, and so shows a state even where all are routine.
     has_events: bool,
@@ -85,23 +86,48 @@ impl<'t> Batch<'t> {
         Self::asked_for(text, namespace.map(str::to_owned), asked)
     }
 
-    pub fn asked_for(text: &'t Text<'t>, namespace: Option<String>, asked: Option<ObjectRef>) -> Self {
+    fn asked_for(text: &'t Text<'t>, namespace: Option<String>, asked: Option<ObjectRef>) -> Self {
         Self {
             text,
             namespace,
             asked,
             items: Vec::new(),
-            later: Vec::new(),
+            earlier: Vec::new(),
             last_spec: None,
             has_events: false,
             now: None,
         }
     }
 
-    pub fn append(&mut self, later: Self) {
-        self.later.push(later.items);
+    /// An empty one for the same command.
+    pub fn like<'o>(&self, text: &'o Text<'o>) -> Batch<'o> {
+        Batch::asked_for(text, self.namespace.clone(), self.asked.clone())
+    }
+
+    /// Its items, once the text that they were read from is gone.
+    pub fn without_text<'o>(self, text: &'o Text<'o>) -> Batch<'o> {
+        let Self { namespace, asked, items, earlier, last_spec, has_events, now, .. } = self;
+        Batch { text, namespace, asked, items, earlier, last_spec, has_events, now }
+    }
+
+    pub fn push(&mut self, item: Item) {
+        if self.items.len() >= ITEMS_OF_A_PART {
+            self.earlier.push(std::mem::replace(&mut self.items, Vec::with_capacity(ITEMS_OF_A_PART)));
+        }
+        self.items.push(item);
+    }
+
+    pub fn append(&mut self, mut later: Self) {
+        self.items.shrink_to_fit();
+        self.earlier.push(std::mem::replace(&mut self.items, later.items));
+        self.earlier.append(&mut later.earlier);
         self.has_events |= later.has_events;
         self.now = self.now.max(later.now);
+    }
+
+    /// The last item, if it is a pod.
+    pub fn last_pod(&self) -> Option<&Pod> {
+        if let Item::Pod(pod) = self.items.last()? { Some(pod) } else { None }
     }
 
     /// The name of an object of this kind that does not show its own. It is empty where the command gives none.
@@ -119,7 +145,7 @@ impl<'t> Batch<'t> {
         if event.is_routine() || event.about.is_some() {
             let said = self.text.as_str().part(event.text.clone());
             let progress = Progress::new(event.about.clone(), event.reason, said, event.when, span);
-            self.items.extend(progress.map(Item::Progress));
+            progress.into_iter().for_each(|progress| self.push(Item::Progress(progress)));
         }
         if event.is_routine() {
             return;
@@ -128,7 +154,7 @@ impl<'t> Batch<'t> {
         message.is_failure = event.is_failure();
         message.about = event.about;
         if !message.as_str().trim().is_empty() {
-            self.items.push(Item::Notice(Notice { message, when: event.when }));
+            self.push(Item::Notice(Notice { message, when: event.when }));
         }
     }
 
@@ -136,32 +162,45 @@ impl<'t> Batch<'t> {
     pub fn add_status(&mut self, about: ObjectRef, reason: &str, text: Range<usize>, is_failure: bool) {
         let mut message = self.message(text, Origin::Status, reason);
         (message.about, message.is_failure) = (Some(about), is_failure);
-        self.items.push(Item::Notice(Notice { message, when: When::Unknown }));
+        self.push(Item::Notice(Notice { message, when: When::Unknown }));
     }
 
     fn message(&self, range: Range<usize>, origin: Origin, reason: &str) -> Message {
         let quoted = self.text.slice(range);
         let edits = unfolding(quoted.as_str());
         let text = edited(quoted, edits);
-        let mut message = message::build(&text, 0..text.as_str().len(), origin);
+        let mut message = message::of_text(text, origin);
         message.reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
         message
     }
 
     /// Gives each item to its cluster. Nodes say which that is, also for what stands before them.
     pub fn deliver(self, out: &mut Collector) {
+        let text = self.text;
+        self.deliver_from(&|span| text.slice(text.range_of(span)), out);
+    }
+
+    /// `text_at` gives the text of an item.
+    pub fn deliver_from(self, text_at: &dyn Fn(Span) -> Text<'static>, out: &mut Collector) {
+        let all = || self.earlier.iter().flatten().chain(&self.items);
         let group_of = |item: &Item| if let Item::Node(_, group) = item { group.clone() } else { None };
-        let mut group = self.items.iter().chain(self.later.iter().flatten()).find_map(group_of);
+        let mut group = all().find_map(group_of);
         out.focus(&Identity { node_resource_group: group.clone(), ..Identity::default() });
         if self.has_events || self.now.is_some() {
             let now = &mut out.state().kubernetes.now;
             *now = self.now.max(*now);
         }
-        let holds = |test: fn(&Item) -> bool| self.items.iter().chain(self.later.iter().flatten()).any(test);
+        let holds = |test: fn(&Item) -> bool| all().any(test);
         out.ledger().has_dump |= self.has_events
             && holds(|item| matches!(item, Item::Node(..)))
             && holds(|item| matches!(item, Item::Workload(_)));
-        for item in self.items.into_iter().chain(self.later.into_iter().flatten()) {
+        let count = |test: fn(&Item) -> bool| all().filter(|item| test(item)).count();
+        out.ledger().progress.reserve(count(|item| matches!(item, Item::Progress(_))));
+        out.ledger().notices.reserve(count(|item| matches!(item, Item::Notice(_))));
+        if let pods @ 1.. = count(|item| matches!(item, Item::Pod(_))) {
+            out.state().kubernetes.pods.reserve(pods);
+        }
+        for item in self.earlier.into_iter().flatten().chain(self.items) {
             match item {
                 Item::Pod(pod) => out.state().kubernetes.pods.push(pod),
                 Item::Node(node, own) => {
@@ -169,7 +208,7 @@ impl<'t> Batch<'t> {
                         out.focus(&Identity { node_resource_group: own.clone(), ..Identity::default() });
                         group = own;
                     }
-                    pools::add_pool_of(&node, self.text, out);
+                    pools::add_pool_of(&node, text_at, out);
                     out.state().kubernetes.nodes.push(node);
                 }
                 Item::Workload(workload) => out.state().kubernetes.workloads.push(workload),

@@ -1,6 +1,6 @@
 //! kubectl's contexts, which tell the clusters of one paste apart.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::Command;
 

@@ -1,6 +1,6 @@
 //! Tells the trouble that is over from the trouble that lasts.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::{ContainerStatus, Kubernetes, Message, Node, ObjectRef, Origin, Pod, timestamp};
 use crate::source::{Span, StrExt};

@@ -1,6 +1,6 @@
 //! What is held back until the whole paste has been read, since something later may change its meaning.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::history::{self, Notice, Progress};
 use super::recovery::{self, Present};
@@ -42,7 +42,9 @@ impl Ledger {
         pools::name_cluster(&mut facts.cluster);
         let lasting = history::lasting(self.notices, &self.progress, &facts.kubernetes);
         if !lasting.is_empty() {
-            facts.messages.extend(each_once(lasting));
+            let mut messages = each_once(lasting);
+            messages.splice(..0, facts.messages.drain(..));
+            facts.messages = messages;
             facts.messages.order_by_key(Message::span);
         }
     }
@@ -55,7 +57,7 @@ fn lies_in(sorted: &[Span], span: Span) -> bool {
 
 /// Events repeat themselves.
 fn each_once(mut messages: Vec<Message>) -> Vec<Message> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let is_first: Vec<bool> =
         messages.iter().map(|message| seen.insert((&message.about, &message.reason, message.squashed()))).collect();
     let mut is_first = is_first.into_iter();

@@ -1,6 +1,7 @@
 //! Gathers the objects of a list, which may be long.
 
 use super::batch::Batch;
+use super::object::Spec;
 use crate::read::scan::Scan;
 use crate::read::stretches;
 use crate::source::limits::Limit;
@@ -16,6 +17,29 @@ pub(super) struct Stretch<'t> {
     /// One of its items is no Kubernetes object.
     pub is_mixed: bool,
     pub passed_limit: Option<Limit>,
+    /// That of its last item, if that was a pod in JSON.
+    pub last_spec: Option<Box<Spec<'t>>>,
+}
+
+impl<'t> Stretch<'t> {
+    pub fn at(batch: Batch<'t>, start: usize) -> Self {
+        Self {
+            batch,
+            end: start,
+            next: Some(start),
+            is_cut: false,
+            is_mixed: false,
+            passed_limit: None,
+            last_spec: None,
+        }
+    }
+
+    /// Reads the items that start before an offset.
+    pub fn read_before(&mut self, to: usize, list: &dyn List) {
+        while let Some(at) = self.next.filter(|&at| at < to) {
+            list.read_item(self, at);
+        }
+    }
 }
 
 impl stretches::Stretch for Stretch<'_> {
@@ -43,14 +67,10 @@ pub(super) trait List: Sync {
 
 /// Reads all items from `start` on.
 pub(super) fn read<'t>(scan: &mut Scan<'t>, list: &dyn List, start: usize) -> Stretch<'t> {
-    let Batch { text, namespace, asked, .. } = Batch::new(scan.text, scan.out.command());
+    let blank = Batch::new(scan.text, scan.out.command());
     let read_stretch = |from: usize, to: usize| {
-        let batch = Batch::asked_for(text, namespace.clone(), asked.clone());
-        let mut stretch =
-            Stretch { batch, end: from, next: Some(from), is_cut: false, is_mixed: false, passed_limit: None };
-        while let Some(at) = stretch.next.filter(|&at| at < to) {
-            list.read_item(&mut stretch, at);
-        }
+        let mut stretch = Stretch::at(blank.like(blank.text), from);
+        stretch.read_before(to, list);
         stretch
     };
     let whole = stretches::read(start, &read_stretch, &|from, to| list.guess_start(from, to), &mut |at| scan.reach(at));

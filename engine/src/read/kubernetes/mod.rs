@@ -22,7 +22,7 @@ mod wiring;
 mod yaml;
 
 pub(super) use contexts::{Contexts, Standing};
-pub(super) use json::{JsonFinder, is_well_formed, read_json};
+pub(super) use json::{JsonFinder, is_well_formed, read_json, read_paged_list};
 pub(super) use ledger::Ledger;
 pub(crate) use names::{is_spelling, kind_typed_as};
 pub(super) use plain::{

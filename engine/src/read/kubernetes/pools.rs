@@ -2,7 +2,7 @@
 
 use crate::facts::{Cluster, Meta, Node, Tree};
 use crate::read::collector::Collector;
-use crate::source::{StrExt, Text};
+use crate::source::{Span, StrExt, Text};
 
 /// A longer value is cut to fit in a label.
 const LABEL_BYTES: usize = 63;
@@ -32,7 +32,7 @@ pub(super) fn name_cluster(cluster: &mut Cluster) {
 }
 
 /// Adds the pool of a node. What `az` printed of it knows better, and so stays.
-pub(super) fn add_pool_of(node: &Node, text: &Text<'_>, out: &mut Collector) {
+pub(super) fn add_pool_of(node: &Node, text_at: &dyn Fn(Span) -> Text<'static>, out: &mut Collector) {
     let meta = &node.meta;
     let Some(name) = meta.label("kubernetes.azure.com/agentpool").or_else(|| meta.label("agentpool")) else { return };
     let facts = out.state();
@@ -40,12 +40,11 @@ pub(super) fn add_pool_of(node: &Node, text: &Text<'_>, out: &mut Collector) {
     if name.is_empty() || known.is_none() && (facts.pools_complete || facts.pools.len() > 200) {
         return;
     }
-    let range = text.range_of(meta.span);
     let labelled = |label: &str, value: &str| {
-        let start = range.start + text.as_str().part(range.clone()).find(label).unwrap_or(0);
-        let end =
-            text.as_str().part(start + label.len()..range.end).find_any_case(value).map_or(0, |gap| gap + value.len());
-        Tree::text(value, text.span(start..range.end.min(start + label.len() + end)))
+        let text = text_at(meta.span);
+        let start = text.as_str().find(label).unwrap_or(0);
+        let end = text.as_str().part(start + label.len()..).find_any_case(value).map_or(0, |gap| gap + value.len());
+        Tree::text(value, text.span(start..text.as_str().len().min(start + label.len() + end)))
     };
     let mut pool = Tree { span: meta.span, ..Tree::default() };
     if known.is_none() {

@@ -1,6 +1,6 @@
 //! The trouble that is over because its object is gone, or because the workload above it is well.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::names::kind_typed_as;
 use crate::facts::{
@@ -21,11 +21,11 @@ pub(super) fn forget_failed_tries(objects: &mut Kubernetes) -> (Vec<Span>, HashS
         Some((ObjectRef::new("CronJob", job.meta.namespace.as_deref(), cron_job), minute))
     };
     let is_done = |job: &Workload| job.state == Some(WorkloadState::Done);
-    let mut last_success = HashMap::new();
+    let mut last_success = HashMap::default();
     for (cron_job, minute) in objects.workloads.iter().filter(|job| is_done(job)).filter_map(run_of) {
         last_success.entry(cron_job).and_modify(|last: &mut u64| *last = minute.max(*last)).or_insert(minute);
     }
-    let (mut outdated, mut done, mut dropped) = (Vec::new(), HashSet::new(), HashSet::new());
+    let (mut outdated, mut done, mut dropped) = (Vec::new(), HashSet::default(), HashSet::default());
     for job in &mut objects.workloads {
         let is_superseded = run_of(job).is_some_and(|(cron_job, minute)| last_success.get(&cron_job) > Some(&minute));
         if is_superseded && job.state == Some(WorkloadState::Failed) {
@@ -63,7 +63,8 @@ impl<'f> Present<'f> {
     pub fn new(facts: &'f Facts, is_whole: bool, has_dump: bool) -> Self {
         let has_all = has_dump || facts.complete.everything;
         let listings = facts.commands.iter().filter(|command| lists_with_events(command)).take(16).collect();
-        let mut present = Self { facts, objects: HashMap::new(), kinds: HashSet::new(), listings, is_whole, has_all };
+        let mut present =
+            Self { facts, objects: HashMap::default(), kinds: HashSet::default(), listings, is_whole, has_all };
         let objects = &facts.kubernetes;
         objects.pods.iter().for_each(|pod| present.add("Pod", &pod.meta, false));
         objects.nodes.iter().for_each(|node| present.add("Node", &node.meta, false));

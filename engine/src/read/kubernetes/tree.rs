@@ -60,7 +60,7 @@ impl Walk<'_, '_> {
         if let Some(watched) = exactly(tree, "object").filter(|_| kind.is_none()) {
             self.visit(watched, None);
             if exactly(tree, "type").and_then(Tree::as_str) == Some("DELETED") {
-                self.batch.items.push(Item::Deleted(watched.span));
+                self.batch.push(Item::Deleted(watched.span));
             }
             return;
         }
@@ -74,7 +74,7 @@ impl Walk<'_, '_> {
             };
             let (kind, health) = (Other::HELM_RELEASE.to_owned(), health::of_object(Other::HELM_RELEASE, tree));
             self.objects += 1;
-            return self.batch.items.push(Item::Other(Other { kind, meta, health }));
+            return self.batch.push(Item::Other(Other { kind, meta, health }));
         }
         // What stood before the start of a fragment was cut off with its key.
         let before = self.objects;
@@ -132,7 +132,7 @@ impl Walk<'_, '_> {
             if let Some(status) = exactly(tree, "status").filter(|_| !is_scaled_to_zero) {
                 self.add_texts(&meta.reference(name), status, false);
             }
-            self.batch.items.push(Item::Other(Other { kind: name.to_owned(), meta, health }));
+            self.batch.push(Item::Other(Other { kind: name.to_owned(), meta, health }));
             return true;
         }
         let is_whole = |key| exactly(tree, key).is_some_and(is_complete);

@@ -1,6 +1,6 @@
 //! Finds the error codes in a message, whichever client printed it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::facts::ErrorCode;
 use crate::source::StrExt;
@@ -9,13 +9,13 @@ use crate::source::StrExt;
 const MOST_CODES: usize = 200;
 
 pub(super) fn find(text: &str) -> Vec<ErrorCode> {
-    let (mut codes, mut index_of) = (Vec::<ErrorCode>::new(), HashMap::new());
+    let (mut codes, mut index_of) = (Vec::<ErrorCode>::new(), HashMap::default());
     let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let mut at = 0;
-    while let Some(start) = text.part(at..).find(is_letter).map(|offset| at + offset) {
+    while let Some(start) = text.as_bytes().iter().skip(at).position(u8::is_ascii_uppercase).map(|offset| at + offset) {
         let word = text.part(start..).take_while(is_letter);
         at = start + word.len();
-        if !word.starts_with(|c: char| c.is_ascii_uppercase()) || word.len() < 4 || word.len() > 100 {
+        if is_letter(char::from(text.byte(start.wrapping_sub(1)))) || word.len() < 4 || word.len() > 100 {
             continue;
         }
         let declared = is_declared(text.part(..start), word, text.part(at..));
@@ -29,6 +29,7 @@ pub(super) fn find(text: &str) -> Vec<ErrorCode> {
             None => {}
         }
     }
+    codes.shrink_to_fit();
     codes
 }
 

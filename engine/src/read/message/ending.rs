@@ -123,7 +123,7 @@ pub(in crate::read) fn mark_endings(facts: &mut Facts) {
     for log in facts.messages.chunk_by_mut(is_one_log).filter(|log| log.iter().all(is_loose)) {
         let Some((index, ending)) = ending_of(log) else { continue };
         if let Some(message) = log.get_mut(index) {
-            message.ending = Some(ending);
+            message.ending = Some(Box::new(ending));
         }
     }
 }

@@ -20,7 +20,10 @@ use super::azure::{Identity, pool_in_message};
 use super::collector::Collector;
 use super::syntax::is_klog_line;
 use crate::facts::{Message, ObjectRef, Origin};
-use crate::source::{StrExt, Text, lines_from};
+use crate::source::{StrExt, Text, lines_from, threads};
+
+/// So many lines of a long log are shared between threads.
+const PIECES_AT_ONCE: usize = 1 << 12;
 
 /// A line that starts like this starts a new error.
 const ERROR_STARTS: &[&str] = &[
@@ -67,7 +70,11 @@ const FAILURE_WORDS: &[&str] = &[
 
 /// A message from `range` of `text`, unescaped and with its codes.
 pub(super) fn build(text: &Text<'_>, range: Range<usize>, origin: Origin) -> Message {
-    let mut message = Message::new(escapes::unescaped(text.slice(range)), origin);
+    of_text(text.slice(range), origin)
+}
+
+pub(super) fn of_text(text: Text<'static>, origin: Origin) -> Message {
+    let mut message = Message::new(escapes::unescaped(text), origin);
     message.codes = codes::find(message.as_str());
     message
 }
@@ -90,7 +97,7 @@ pub(super) fn read_loose_text(text: &Text<'_>, range: Range<usize>, out: &mut Co
         // `Original Error:` and its like are wrapped before their second word.
         let is_new = is_log_line || !is_open && starts_error(content);
         if at > start && (is_new || after_log_line && content.starts_with('(')) {
-            pieces.push((start..at, after_log_line));
+            pieces.push((start as u32..at as u32, after_log_line));
             (start, after_log_line) = (at, false);
         }
         after_log_line |= is_log_line;
@@ -98,40 +105,66 @@ pub(super) fn read_loose_text(text: &Text<'_>, range: Range<usize>, out: &mut Co
             .iter()
             .any(|word| line.trim_end().ends_with(word));
     }
-    pieces.push((start..range.end, after_log_line));
-    let repeats = repeats::find(pieces.iter().map(|(piece, _)| string.part(piece.clone())));
-    for ((piece, is_log), is_repeat) in pieces.into_iter().zip(repeats) {
-        if is_repeat { out.recognise("log", text.trimmed_span(piece)) } else { add(text, piece, is_log, out) }
+    pieces.push((start as u32..range.end as u32, after_log_line));
+    let pieces = pieces.iter().map(|(piece, is_log)| (piece.start as usize..piece.end as usize, *is_log));
+    let repeats = repeats::find(pieces.clone().map(|(piece, _)| string.part(piece)));
+    out.reserve_messages(repeats.iter().filter(|is_repeat| !**is_repeat).count());
+    let mut pieces = pieces.zip(repeats).peekable();
+    while pieces.peek().is_some() {
+        let read = |((piece, is_log), is_repeat): ((Range<usize>, bool), bool)| match is_repeat {
+            true => Err(text.trimmed_span(piece)),
+            false => Ok(Piece::read(build(text, piece, if is_log { Origin::Log } else { Origin::Output }))),
+        };
+        for piece in threads::map_small(pieces.by_ref().take(PIECES_AT_ONCE), read) {
+            match piece {
+                Ok(piece) => piece.add_to(out),
+                Err(repeat) => out.recognise("log", repeat),
+            }
+        }
     }
 }
 
-fn add(text: &Text<'_>, range: Range<usize>, is_log: bool, out: &mut Collector) {
-    let mut message = build(text, range, if is_log { Origin::Log } else { Origin::Output });
-    let content = message.as_str().trim_start();
-    if content.is_empty() {
-        return;
+/// A message, with all that it says by itself.
+struct Piece {
+    message: Message,
+    cluster: Option<Identity>,
+    has_code: bool,
+}
+
+impl Piece {
+    fn read(mut message: Message) -> Self {
+        let content = message.as_str().trim_start();
+        let (cluster, has_code) = (Identity::in_message(content), message.codes.iter().any(|code| code.declared));
+        message.is_failure = match is_klog_line(content) {
+            true => content.starts_with(['E', 'F']),
+            false => {
+                has_code || starts_error(content) || FAILURE_WORDS.iter().any(|word| message.squashed().contains(word))
+            }
+        };
+        if message.origin != Origin::Log {
+            message.about = pool_in_message(message.as_str()).map(|pool| ObjectRef::new("Pool", None, &pool));
+        }
+        Self { message, cluster, has_code }
     }
-    let has_code = message.codes.iter().any(|code| code.declared);
-    let starts_as_error = starts_error(content);
-    let is_failure = match is_klog_line(content) {
-        true => content.starts_with(['E', 'F']),
-        false => has_code || starts_as_error || FAILURE_WORDS.iter().any(|word| message.squashed().contains(word)),
-    };
-    // The command knows better: people blank out names in one place and not in the other.
-    let is_named = out.command().is_some_and(|command| Identity::of_command(command).name.is_some());
-    if let Some(identity) = Identity::in_message(content).filter(|_| !is_named) {
-        out.focus(&identity);
+
+    fn add_to(self, out: &mut Collector) {
+        let Self { message, cluster, has_code } = self;
+        if message.as_str().trim_start().is_empty() {
+            return;
+        }
+        // The command knows better: people blank out names in one place and not in the other.
+        let is_named = || out.command().is_some_and(|command| Identity::of_command(command).name.is_some());
+        if let Some(identity) = cluster.filter(|_| !is_named()) {
+            out.focus(&identity);
+        }
+        match (message.origin == Origin::Log, has_code, message.is_failure) {
+            (true, ..) => out.recognise("log", message.span()),
+            (_, true, _) => out.recognise("az-error", message.span()),
+            (.., true) => out.recognise("error", message.span()),
+            _ => {}
+        }
+        out.add_message(message);
     }
-    match (is_log, has_code, is_failure) {
-        (true, ..) => out.recognise("log", message.span()),
-        (_, true, _) => out.recognise("az-error", message.span()),
-        (.., true) => out.recognise("error", message.span()),
-        _ => {}
-    }
-    message.about =
-        pool_in_message(message.as_str()).filter(|_| !is_log).map(|pool| ObjectRef::new("Pool", None, &pool));
-    message.is_failure = is_failure;
-    out.add_message(message);
 }
 
 pub(super) fn starts_error(line: &str) -> bool {

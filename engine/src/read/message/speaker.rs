@@ -1,7 +1,9 @@
 //! Who printed each message. The same words need another fix on a laptop, in a pipeline and in a pod.
 
+use std::sync::Arc;
+
 use super::is_klog_line;
-use crate::facts::{Command, Facts, Message, ObjectRef, Origin, Pod, Speaker};
+use crate::facts::{Command, Facts, Message, ObjectRef, Origin, Pod, Speaker, Speakers};
 
 /// Squashed, like the marks below. One of them anywhere makes all of the output a pipeline's.
 const PIPELINE: &[&str] = &[
@@ -37,14 +39,14 @@ const SYSTEM_NAMESPACES: &[&str] =
 
 pub(in crate::read) fn name_speakers(facts: &mut Facts) {
     let Facts { messages, commands, kubernetes, .. } = facts;
-    let logs: Vec<_> = commands.iter().map(|command| log_read_by(command, &kubernetes.pods)).collect();
+    let logs: Vec<_> = commands.iter().map(|command| log_read_by(command, &kubernetes.pods).map(Arc::new)).collect();
     let is_output = |message: &Message| matches!(message.origin, Origin::Output | Origin::Log);
     let is_pipeline = messages.iter().any(|message| message.origin == Origin::Output && has(message, PIPELINE));
     for message in messages {
         if !is_output(message) {
             let is_azures =
                 message.origin == Origin::Status && message.about.as_ref().is_none_or(|it| it.kind == "Pool");
-            message.speakers.push(if is_azures { Speaker::Azure } else { Speaker::Cluster });
+            message.speakers = Speakers::from_iter([if is_azures { Speaker::Azure } else { Speaker::Cluster }]);
             continue;
         }
         let is_kubectls =
@@ -55,20 +57,15 @@ pub(in crate::read) fn name_speakers(facts: &mut Facts) {
         let command = message.command.and_then(|index| commands.get(index));
         message.speakers = match &message.log_of {
             Some(pod) if pod.namespace.as_deref().is_some_and(|own| SYSTEM_NAMESPACES.contains(&own)) => {
-                vec![Speaker::Pod, Speaker::Cluster]
+                Speakers::from_iter([Speaker::Pod, Speaker::Cluster])
             }
-            Some(_) => vec![Speaker::Pod],
+            Some(_) => Speakers::from_iter([Speaker::Pod]),
             None => speakers_of_output(message, command, is_kubectls, is_pipeline),
         };
     }
 }
 
-fn speakers_of_output(
-    message: &Message,
-    command: Option<&Command>,
-    is_kubectls: bool,
-    is_pipeline: bool,
-) -> Vec<Speaker> {
+fn speakers_of_output(message: &Message, command: Option<&Command>, is_kubectls: bool, is_pipeline: bool) -> Speakers {
     let ran = |program| command.is_some_and(|command| command.is(program));
     let is_log = message.origin == Origin::Log;
     let is_node = command.is_none() && has(message, NODE);
@@ -87,7 +84,7 @@ fn speakers_of_output(
 }
 
 fn has(message: &Message, marks: &[&str]) -> bool {
-    marks.iter().any(|mark| message.squashed().contains(mark))
+    marks.iter().any(|mark| message.squashed.may_have(mark) && message.squashed().contains(mark))
 }
 
 /// Whose words `kubectl logs` or `kubectl exec` prints.

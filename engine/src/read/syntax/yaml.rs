@@ -1,8 +1,8 @@
 //! The tree of a block of YAML.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use foldhash::{HashMap, HashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::facts::{Entry, Tree, Value};
@@ -139,7 +139,7 @@ impl Builder {
 
 /// As kubectl does. Unlike YAML's own rule, that lets a merge key replace the keys above it.
 fn keep_last_of_each_key(entries: &mut Vec<Entry>) {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     entries.reverse();
     entries.retain(|entry| seen.insert(entry.key.to_string()));
     entries.reverse();

@@ -18,6 +18,7 @@ pub(super) enum Function {
 static TABLE: &[(&str, Function)] = include!(concat!(env!("OUT_DIR"), "/functions.rs"));
 
 pub(super) fn find(name: &str) -> Option<Function> {
+    (!name.is_empty()).then_some(())?;
     let place = TABLE.binary_search_by_key(&name, |(own, _)| own).ok()?;
     TABLE.get(place).map(|(_, function)| *function)
 }

@@ -1,7 +1,9 @@
 //! Tries the rules' triggers on each message.
 
-use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::conditions::is_from;
 use super::functions::{self, Function};
@@ -10,47 +12,91 @@ use super::scene::Scene;
 use super::{Fired, catalogues};
 use crate::facts::{Command, Facts, Message, Origin};
 use crate::finding::Draft;
-use crate::rules::Catalogue;
-use crate::rules::format::{Cue, CueKind, Kind, Trigger};
+use crate::rules::format::{Cue, CueKind, Kind, Rule, Trigger};
 use crate::rules::support::{Context, Found, Hit};
-use crate::source::StrExt;
+use crate::schedule::Waiting;
+use crate::source::{StrExt, threads};
+
+/// So many messages of a long log are shared between threads.
+const MESSAGES_AT_ONCE: usize = 1 << 12;
+
+/// What the rules find in one message.
+type Drafts<'f> = Vec<(&'f Arc<Rule>, Draft)>;
 
 pub(crate) fn on_messages(cx: &Context<'_>) -> Vec<Fired> {
-    let (mut gathered, mut answers) = (Gathered::default(), HashMap::<String, Range<usize>>::new());
-    for message in &cx.facts.messages {
-        let key = replica_key(message);
-        if let Some(answers) = key.as_ref().and_then(|key| answers.get(key)) {
-            for Fired { draft, .. } in gathered.fired.get_mut(answers.clone()).unwrap_or_default() {
-                draft.explains.push(message.span());
-                if draft.subject.as_ref().is_some_and(|subject| subject.kind == "Pod") {
-                    draft.others.extend(message.about.clone());
-                }
-            }
-            continue;
+    let (mut gathered, mut answers) = (Gathered::default(), HashMap::<String, Range<usize>>::default());
+    let mut helpers = Vec::new();
+    for (round, messages) in cx.facts.messages.chunks(MESSAGES_AT_ONCE).enumerate() {
+        // The first messages give the findings that are listed. Later ones are mostly only counted.
+        if round == 1 {
+            helpers = helpers_of(cx);
         }
-        let first = gathered.fired.len();
-        let found: usize = catalogues(cx).map(|catalogue| on_message(cx, catalogue, message, &mut gathered)).sum();
-        answers.extend(key.filter(|_| first + found == gathered.fired.len()).map(|key| (key, first..first + found)));
+        let mut ahead =
+            if helpers.is_empty() { Vec::new() } else { unworded(&mut helpers, messages) }.into_iter().flatten();
+        for message in messages {
+            let (key, ahead) = (replica_key(message), ahead.next().flatten());
+            if let Some(answers) = key.as_ref().and_then(|key| answers.get(key)) {
+                gathered.add_replica(answers.clone(), message);
+                continue;
+            }
+            let (first, mut found) = (gathered.fired.len(), 0);
+            match ahead.filter(|drafts| !drafts.iter().any(|(rule, draft)| gathered.wants_words(rule, draft))) {
+                Some(drafts) => drafts.into_iter().for_each(|(rule, draft)| gathered.add(rule, draft)),
+                None => on_message(cx, message, &mut gathered, Gathered::wants_words, &mut |gathered, rule, draft| {
+                    gathered.add(rule, draft);
+                    found += 1;
+                }),
+            }
+            answers
+                .extend(key.filter(|_| first + found == gathered.fired.len()).map(|key| (key, first..first + found)));
+        }
     }
     gathered.fired
 }
 
-/// One message gives at most one finding of a rule. Says how many it gave.
-fn on_message<'f>(cx: &Context<'f>, catalogue: &Catalogue, message: &'f Message, gathered: &mut Gathered) -> usize {
-    let (mut answered, mut found) = (None, 0);
-    for cue in catalogue.cues_in(message) {
-        let rule =
-            catalogue.rule(cue.rule).filter(|rule| answered != Some(cue.rule) && super::runs(cx, catalogue, &rule.id));
-        let Some(rule) = rule else { continue };
-        let wants_words = |draft: &Draft| gathered.wants_words(rule, draft);
-        let scene = Scene { wants_words: &wants_words, ..Scene::new(cx, catalogue, rule) };
-        if let Some(mut draft) = answer(scene, cue, message) {
-            draft.explains.push(message.span());
-            gathered.add(rule, draft);
-            (answered, found) = (Some(cue.rule), found + 1);
+/// A context for each thread. None where each would have to work out the scheduler's answers again.
+fn helpers_of<'f>(cx: &Context<'f>) -> Vec<Context<'f>> {
+    let is_shared = threads::count() > 1 && !Waiting::has_any(cx.facts);
+    (0..if is_shared { threads::count() } else { 0 }).map(|_| cx.again()).collect()
+}
+
+/// For each message in turn, its drafts without words. Nothing for one that a replica may have answered.
+fn unworded<'f>(helpers: &mut [Context<'f>], messages: &'f [Message]) -> Vec<Vec<Option<Drafts<'f>>>> {
+    let shares = messages.chunks(messages.len().div_ceil(helpers.len()));
+    threads::at_once(helpers.iter_mut().zip(shares).collect(), |(cx, share)| {
+        let drafts_of = |message| {
+            let mut drafts = Drafts::new();
+            on_message(cx, message, &mut drafts, |_, _, _| false, &mut |drafts, rule, draft| {
+                drafts.push((rule, draft))
+            });
+            drafts
+        };
+        share.iter().map(|message| (message.origin != Origin::Status).then(|| drafts_of(message))).collect()
+    })
+}
+
+/// One message gives at most one finding of a rule.
+fn on_message<'f, Kept>(
+    cx: &Context<'f>,
+    message: &'f Message,
+    kept: &mut Kept,
+    wants_words: fn(&Kept, &Arc<Rule>, &Draft) -> bool,
+    add: &mut dyn FnMut(&mut Kept, &'f Arc<Rule>, Draft),
+) {
+    for catalogue in catalogues(cx) {
+        let mut answered = None;
+        for cue in catalogue.cues_in(message) {
+            let is_open = |rule: &&Arc<Rule>| answered != Some(cue.rule) && super::runs(cx, catalogue, &rule.id);
+            let Some(rule) = catalogue.rule(cue.rule).filter(is_open) else { continue };
+            let wants_words = |draft: &Draft| wants_words(kept, rule, draft);
+            let scene = Scene { wants_words: &wants_words, ..Scene::new(cx, catalogue, rule) };
+            if let Some(mut draft) = answer(scene, cue, message) {
+                draft.explains.push(message.span());
+                add(kept, rule, draft);
+                answered = Some(cue.rule);
+            }
         }
     }
-    found
 }
 
 fn answer<'f>(scene: Scene<'_, 'f>, cue: &Cue<'_>, message: &'f Message) -> Option<Draft> {

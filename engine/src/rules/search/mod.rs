@@ -2,7 +2,7 @@
 
 mod terms;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Catalogue;
 use super::format::{Case, Rule, prose};
@@ -86,7 +86,7 @@ impl Index {
         each_term(text.part(..text.floor_char_boundary(QUERY_BYTES)), &mut |term, kind| {
             terms.extend(Some((term, kind)).filter(|new| !terms.contains(new)));
         });
-        let (mut found, mut whole) = (HashMap::<u32, Close>::new(), 0.0);
+        let (mut found, mut whole) = (HashMap::<u32, Close>::default(), 0.0);
         for (term, kind) in terms {
             let postings: Vec<&Posting> = self.sharing_slot(term).filter(|it| it.term == term).collect();
             // A word that no case has is most often a name, so it counts little against them.

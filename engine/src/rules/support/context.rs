@@ -1,7 +1,8 @@
 //! What a rule may look at.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::Hit;
 use crate::change::Impact;
@@ -12,7 +13,7 @@ use crate::rules::Catalogue;
 use crate::rules::format::pattern::Pattern;
 use crate::schedule::{Scheduler, Waiting};
 use crate::simulate::Stage;
-use crate::source::{Source, Span, StrExt};
+use crate::source::{Source, Span, StrExt, Triples};
 
 pub(crate) struct Context<'f> {
     pub facts: &'f Facts,
@@ -66,6 +67,20 @@ impl<'f> Context<'f> {
         Context { own_rules: self.own_rules, ..Context::new(facts, self.sources, self.today) }
     }
 
+    /// The same question, for another thread.
+    pub fn again(&self) -> Self {
+        let Self { after, impacts, own_rules, fixes, .. } = *self;
+        Self {
+            after,
+            impacts,
+            own_rules,
+            fixes,
+            names: self.names.clone(),
+            searched: self.searched.clone(),
+            ..Self::new(self.facts, self.sources, self.today)
+        }
+    }
+
     /// The same question without the pods that have no node, for a change that cannot matter to them.
     pub fn without_waiting(self) -> Self {
         Self { waiting: OnceCell::from(Waiting::default()), rollout: OnceCell::from(None), ..self }
@@ -106,7 +121,8 @@ impl<'f> Context<'f> {
     /// What applying all the manifests of the paste does. Unlike a shape's placement, it knows that a rollout frees room,
     /// that a pod can preempt, and that an autoscaler adds nodes.
     pub fn rollout(&self) -> Option<&Impact<'f>> {
-        let of_manifests = || Waiting::has_any(self.facts).then(|| Impact::of_manifests(self.scheduler()))?;
+        let of_manifests =
+            || Waiting::has_any(self.facts).then(|| Impact::of_manifests(self.scheduler(), || self.stage()))?;
         self.rollout.get_or_init(of_manifests).as_ref()
     }
 
@@ -121,7 +137,10 @@ impl<'f> Context<'f> {
         let search = || {
             let compiled = Pattern::new(pattern);
             let anchor = memchr::memmem::Finder::new(compiled.anchor());
-            let has_anchor = |message: &&Message| anchor.find(message.squashed().as_bytes()).is_some();
+            let triples = Triples::of(anchor.needle());
+            let has_anchor = |message: &&Message| {
+                message.squashed.may_have_all(triples) && anchor.find(message.squashed().as_bytes()).is_some()
+            };
             let in_message = |message| Some(Hit::of(self.facts, message, compiled.matches(message).next()?));
             self.facts.messages.iter().filter(has_anchor).find_map(in_message)
         };

@@ -98,7 +98,7 @@ impl<'f> Hit<'f> {
 
     /// The pod or the workload whose log the message is, unless that is a part of the cluster itself.
     pub fn application(&self) -> Option<&'f ObjectRef> {
-        self.message.log_of.as_ref().filter(|_| !self.message.is_from(Speaker::Cluster))
+        self.message.log_of.as_deref().filter(|_| !self.message.is_from(Speaker::Cluster))
     }
 
     /// A pod's log is about that pod's application, until the line shows that Azure or Kubernetes is meant.

@@ -5,11 +5,9 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use crate::facts::Message;
 use crate::rules::format::pattern::{Kind, Pattern, QUOTES, Slot};
-use crate::source::{StrExt, survives};
+use crate::source::StrExt;
 
 /// How far a capture may reach, which also keeps matching linear.
 const REACH: usize = 400;
@@ -32,29 +30,18 @@ pub(super) struct Match {
 }
 
 impl<'p> Pattern<'p> {
-    /// Nothing where the message lacks its first words. That is the usual case, and is told without parsing it.
+    /// Mostly nothing where the message lacks its first words. That is the usual case, and is told without parsing it.
     pub(super) fn for_message(source: &'p str, message: &Message) -> Option<Self> {
         let is_led_by_capture = source.byte(0) == b'{' && source.byte(1) != b'{';
         let words = if is_led_by_capture { source.split_once('}').map_or("", |(_, rest)| rest) } else { source };
-        let fixed = words.bytes().take_while(|byte| byte.is_ascii() && !matches!(byte, b'{' | b'}'));
-        let (mut start, mut length) = ([0; 16], 0);
-        for (place, byte) in start.iter_mut().zip(fixed.filter(|byte| survives(*byte))) {
-            (*place, length) = (byte.to_ascii_lowercase(), length + 1);
-        }
-        message.squashed().contains(str::from_utf8(start.get(..length)?).ok()?).then(|| Self::new(source))
+        message.squashed.may_have(words).then(|| Self::new(source))
     }
 
     pub(super) fn matches<'m>(&'m self, message: &'m Message) -> impl Iterator<Item = Match> + 'm {
         let first = self.steps.first().map_or("", |(words, _)| words);
         let mut steps_left = STEPS;
-        // Setting up a search costs more than learning that there is nothing to find.
-        let places =
-            message.squashed().contains(first).then(|| memmem::find_iter(message.squashed().as_bytes(), first));
-        places
-            .into_iter()
-            .flatten()
-            .take(TRIES)
-            .filter_map(move |at| self.match_at(message, at, first.len(), &mut steps_left))
+        let places = places_of(first, message.squashed().as_bytes()).take(TRIES);
+        places.filter_map(move |at| self.match_at(message, at, first.len(), &mut steps_left))
     }
 
     fn match_at(&self, message: &Message, at: usize, length: usize, steps_left: &mut usize) -> Option<Match> {
@@ -98,7 +85,7 @@ impl<'p> Pattern<'p> {
         };
         let squashed = message.squashed().as_bytes();
         let window = squashed.get(matched.end..squashed.len().min(matched.end + REACH + next.len()))?;
-        memmem::find_iter(window, next).find_map(|offset| {
+        places_of(next, window).find_map(|offset| {
             *steps_left = steps_left.checked_sub(1)?;
             let at = matched.end + offset;
             let capture = slot.capture(text, end..message.unsquash(at..at).start)?;
@@ -107,6 +94,24 @@ impl<'p> Pattern<'p> {
             Some(end)
         })
     }
+}
+
+/// Where `words` stand in `text`, without overlap. Most messages are too short to pay for setting up `memmem`.
+fn places_of<'t>(words: &'t str, text: &'t [u8]) -> impl Iterator<Item = usize> + 't {
+    const SHORT_BYTES: usize = 512;
+    let (words, mut from) = (words.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let rest = text.get(from..)?;
+        let at = match words {
+            [first, .., last] if rest.len() <= SHORT_BYTES => memchr::memchr_iter(*first, rest).find(|&at| {
+                rest.get(at + words.len() - 1) == Some(last) && rest.get(at..at + words.len()) == Some(words)
+            }),
+            _ => memchr::memmem::find(rest, words),
+        };
+        let found = from + at?;
+        from = found + words.len().max(1);
+        Some(found)
+    })
 }
 
 /// Joined lines leave `detailCode`, so a capital after a small letter starts a word too.
@@ -123,10 +128,11 @@ impl Slot<'_> {
         let is_padding = |c: char| c.is_whitespace() || c == '\\' || QUOTES.contains(&c);
         let inner =
             if self.kind == Kind::Text { without_outer_quotes(raw.trim()) } else { raw.trim_matches(is_padding) };
-        let start = range.start + raw.find(inner).unwrap_or(0);
+        let start = range.start + if inner.len() == raw.len() { 0 } else { raw.find(inner).unwrap_or(0) };
         let quoted = text.part(..start).ends_with(QUOTES) && text.part(start + inner.len()..).starts_with(QUOTES);
         // A line break inside one word is a terminal's wrap.
         let value = match self.kind {
+            _ if inner.bytes().all(|byte| byte.is_ascii_graphic()) => inner.to_owned(),
             Kind::Text => inner.split_whitespace().collect::<Vec<_>>().join(" "),
             _ => inner.split('\n').map(str::trim).collect(),
         };

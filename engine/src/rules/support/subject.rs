@@ -49,7 +49,7 @@ impl Found {
 
     /// `subject = "pod"`.
     pub fn about_named_pod(mut self, cx: &Context<'_>, hit: &Hit<'_>) -> Self {
-        self = self.on_node(node_near(cx, hit.message));
+        self = self.on_node(node_near(cx, hit.message).as_deref());
         // A pipeline prints `***` for its secrets.
         if hit.get("image").is_some_and(|image| !image.contains(char::is_alphanumeric)) {
             self = self.set_word("image", Word::Unknown);
@@ -65,7 +65,7 @@ impl Found {
 
     /// `subject = "node"`.
     pub fn about_named_node(self, cx: &Context<'_>, hit: &Hit<'_>) -> Self {
-        match node_near(cx, hit.message) {
+        match node_near(cx, hit.message).as_deref() {
             Some(node) if self.subject.is_none() => self.about(ObjectRef::new("Node", None, node)),
             node => self.on_node(node),
         }
@@ -128,15 +128,13 @@ pub(crate) fn node_named_in(text: &str) -> Option<&str> {
         let is_instance = |part: &str| is_number(part) || part.starts_with("vms") && part != "vmss";
         name.starts_with("aks-") && parts.next().is_some_and(is_number) && parts.next().is_some_and(is_instance)
     };
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').find(is_node)
+    text.contains("aks-").then(|| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').find(is_node))?
 }
 
 /// The node that a message names, or that its line names before it, as old events and the kubelet's journal do.
-pub(crate) fn node_near<'a>(cx: &'a Context<'_>, message: &'a Message) -> Option<&'a str> {
+pub(crate) fn node_near(cx: &Context<'_>, message: &Message) -> Option<String> {
     const LOOK_BACK: usize = 200;
     let span = message.span();
-    let source = &cx.sources.get(span.source as usize)?.text;
-    let before =
-        source.part(source.ceil_char_boundary((span.start as usize).saturating_sub(LOOK_BACK))..span.start as usize);
-    node_named_in(message.as_str()).or_else(|| node_named_in(before.rsplit_once('\n').map_or(before, |(_, line)| line)))
+    let before = span.source_in(cx.sources).before(span.start, LOOK_BACK);
+    node_named_in(message.as_str()).or_else(|| node_named_in(before.rsplit('\n').next()?)).map(str::to_owned)
 }

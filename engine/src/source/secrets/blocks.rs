@@ -21,6 +21,30 @@ pub(super) struct Blocks {
     value_end: usize,
 }
 
+enum Block {
+    Value,
+    Data,
+    Environment,
+}
+
+impl Block {
+    fn under(key: &str) -> Option<Self> {
+        Some(match key {
+            "value" | "Value" | ".value" | "defaultValue" | "default" | "ParameterValue" => Self::Value,
+            "data" | "Data" | "stringData" | "StringData" | "string_data" => Self::Data,
+            "Environment" | "environment" | "env" | "Env" | "envVars" | "extraEnv" | "app_settings" => {
+                Self::Environment
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Whether it opens such a block without being the name of a secret.
+pub(super) fn is_cue(word: &str) -> bool {
+    Block::under(word).is_some()
+}
+
 impl Blocks {
     pub fn read(&mut self, text: &str, word: &Range<usize>, kind: Option<Kind>, found: &mut Found) {
         let (key, known) = (text.part(word.clone()), found.places.len());
@@ -32,16 +56,14 @@ impl Blocks {
                 entries::under(text, separator.end, key_column(text, word.start))
             }
         };
-        match key {
-            "value" | "Value" | ".value" | "defaultValue" | "default" | "ParameterValue"
-                if word.start >= self.value_end =>
-            {
+        match Block::under(key) {
+            Some(Block::Value) if word.start >= self.value_end => {
                 if separator(text, word.end).mark != b' ' || text.byte(word.end) == b'>' {
                     siblings::secrets_of_value(text, word, found);
                 }
                 self.value_end = found.places.get(known..).and_then(<[_]>::last).map_or(0, |value| value.end);
             }
-            "data" | "Data" | "stringData" | "StringData" | "string_data" if word.start >= self.data_end => {
+            Some(Block::Data) if word.start >= self.data_end => {
                 let entries = entries(text);
                 let end = entries.last().map_or(word.end, |last| end_of(text, last.start, last.reach));
                 if entries.iter().all(|entry| !entry.is_nested(text) || text.byte(entry.start) == b'[') {
@@ -49,7 +71,7 @@ impl Blocks {
                     secret_data(text, word.start..end, &entries, found);
                 }
             }
-            "Environment" | "environment" | "env" | "Env" | "envVars" | "extraEnv" | "app_settings" => {
+            Some(Block::Environment) => {
                 let reach = if key == "Environment" { 1 << 20 } else { OBJECT_REACH };
                 if word.start >= self.value_end {
                     entries(cut(text, word.end, reach)).iter().for_each(|entry| variable(text, key, entry, found));

@@ -32,6 +32,51 @@ fn password_flags(program: &str) -> Option<&'static [&'static str]> {
     })
 }
 
+/// A word beside which a secret can stand.
+enum Cue {
+    Pairs,
+    Value,
+    Piped,
+    SecureString,
+    NewUser,
+    Set,
+    Login,
+    Oracle,
+    NetUser,
+    Base64,
+    Http,
+    Htpasswd,
+    Mask,
+    IdentifiedBy,
+}
+
+impl Cue {
+    fn of(word: &str) -> Option<Self> {
+        Some(match word {
+            "--from-literal" | "--env" | "--build-arg" | "--secure-environment-variables" | "--env-vars" => Self::Pairs,
+            "--value" | "-Value" | "--protected-settings" => Self::Value,
+            "--password-stdin" | "--with-token" | "chpasswd" | "base64" => Self::Piped,
+            "ConvertTo-SecureString" | "convertto-securestring" => Self::SecureString,
+            "add_user" | "change_password" | "authenticate_user" => Self::NewUser,
+            "set" => Self::Set,
+            "login" => Self::Login,
+            "sqlplus" | "expdp" | "impdp" => Self::Oracle,
+            "user" => Self::NetUser,
+            "FromBase64String" => Self::Base64,
+            "http" | "https" => Self::Http,
+            "htpasswd" => Self::Htpasswd,
+            "add-mask" => Self::Mask,
+            "BY" | "by" => Self::IdentifiedBy,
+            _ => return None,
+        })
+    }
+}
+
+/// Whether [`Command::read`] does anything with this word.
+pub(super) fn is_cue(word: &str) -> bool {
+    word.starts_with('-') || Cue::of(word).is_some() || password_flags(word).is_some()
+}
+
 /// The command that the words belong to.
 #[derive(Default)]
 pub(super) struct Command {
@@ -44,38 +89,38 @@ pub(super) struct Command {
 impl Command {
     pub fn read(&mut self, text: &str, word: &Range<usize>, found: &mut Found) {
         let letters = text.part(word.clone());
-        match letters {
-            "--from-literal" | "--env" | "--build-arg" | "--secure-environment-variables" | "--env-vars" => {
+        match Cue::of(letters) {
+            Some(Cue::Pairs) => {
                 arguments::values_of_pairs(text, word, found);
             }
-            "--value" | "-Value" | "--protected-settings" => {
+            Some(Cue::Value) => {
                 add(text, arguments::of_flag(text, word).and_then(|next| next.value(text, &|_| true)), found);
             }
-            "--password-stdin" | "--with-token" | "chpasswd" | "base64" => add(text, piped_into(text, word), found),
-            "ConvertTo-SecureString" | "convertto-securestring" => {
+            Some(Cue::Piped) => add(text, piped_into(text, word), found),
+            Some(Cue::SecureString) => {
                 add(text, piped_into(text, word).or_else(|| operand(text, word, 0)), found);
             }
-            "add_user" | "change_password" | "authenticate_user" => add(text, operand(text, word, 1), found),
-            "set" => add(text, value_of_setting(text, word), found),
-            "login" if line_before(text, word.start, 6) == "vault " => {
+            Some(Cue::NewUser) => add(text, operand(text, word, 1), found),
+            Some(Cue::Set) => add(text, value_of_setting(text, word), found),
+            Some(Cue::Login) if line_before(text, word.start, 6) == "vault " => {
                 add(text, operand(text, word, 0).filter(|token| is_password_like(text.part(token.clone()))), found);
             }
-            "sqlplus" | "expdp" | "impdp" => add(text, oracle_password(text, word), found),
+            Some(Cue::Oracle) => add(text, oracle_password(text, word), found),
             // `net use` takes the password after the user.
-            "user" if line_before(text, word.start, 2) == " /" && text.byte(word.end) == b':' => {
+            Some(Cue::NetUser) if line_before(text, word.start, 2) == " /" && text.byte(word.end) == b':' => {
                 let user =
                     word.start..word.end + cut(text, word.end, 200).part(word.end..).take_while(|c| c > ' ').len();
                 add(text, Argument::after(text, &user).and_then(|next| next.value(text, &is_password_like)), found);
             }
-            "FromBase64String" if text.byte(word.end) == b'(' && is_quoted(text, word.end + 1) => {
+            Some(Cue::Base64) if text.byte(word.end) == b'(' && is_quoted(text, word.end + 1) => {
                 add(text, Argument::at(word.end + 1).value(text, &|_| true), found);
             }
-            "http" | "https" if !text.part(word.end..).starts_with(" -") => {}
-            "htpasswd" => add(text, htpasswd(text, word), found),
-            "add-mask" if text.part(word.end..).starts_with("::") => {
+            Some(Cue::Http) if !text.part(word.end..).starts_with(" -") => {}
+            Some(Cue::Htpasswd) => add(text, htpasswd(text, word), found),
+            Some(Cue::Mask) if text.part(word.end..).starts_with("::") => {
                 add(text, Argument::at(word.end + 2).value(text, &|_| true), found);
             }
-            "BY" | "by" if line_before(text, word.start, 11).eq_ignore_ascii_case("identified ") => {
+            Some(Cue::IdentifiedBy) if line_before(text, word.start, 11).eq_ignore_ascii_case("identified ") => {
                 add(text, operand(text, word, 0).filter(|secret| is_quoted(text, secret.end)), found);
             }
             _ if letters.starts_with('-') => add(text, self.password_of(text, word), found),

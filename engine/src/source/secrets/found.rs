@@ -1,7 +1,8 @@
 //! What a search has found so far.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::looks;
 use crate::source::stand_in::MASK;

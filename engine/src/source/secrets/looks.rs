@@ -31,10 +31,39 @@ const fn letters_digits_and(marks: &[u8]) -> [bool; 256] {
 
 /// The first run of bytes of this class at or after `at`.
 pub(super) fn next_run(text: &str, at: usize, class: Class) -> Option<Range<usize>> {
-    let is_in = |byte: &u8| class.get(usize::from(*byte)) == Some(&true);
-    let start = at + text.as_bytes().get(at..)?.iter().position(is_in)?;
-    let rest = text.as_bytes().get(start..)?;
-    Some(start..start + rest.iter().position(|byte| !is_in(byte)).unwrap_or(rest.len()))
+    let (bytes, mut start) = (text.as_bytes(), at);
+    while !is_in(class, *bytes.get(start)?) {
+        start += 1;
+    }
+    Some(start..run_end(bytes, start + 1, class))
+}
+
+/// The first such run that has at least `shortest` bytes. Most bytes are not looked at.
+pub(super) fn next_long_run(text: &str, mut start: usize, class: Class, shortest: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    loop {
+        let mut from = start + shortest;
+        while from > start && is_in(class, *bytes.get(from - 1)?) {
+            from -= 1;
+        }
+        if from == start {
+            return Some(start..run_end(bytes, start + shortest, class));
+        }
+        start = from;
+    }
+}
+
+#[inline(always)]
+fn run_end(bytes: &[u8], mut at: usize, class: Class) -> usize {
+    while matches!(bytes.get(at), Some(&byte) if is_in(class, byte)) {
+        at += 1;
+    }
+    at
+}
+
+#[inline(always)]
+fn is_in(class: Class, byte: u8) -> bool {
+    matches!(class.get(byte as usize), Some(true))
 }
 
 /// Whether `word` is in `list`, whose words stand between single spaces.
@@ -105,12 +134,15 @@ pub(super) fn is_distinct(value: &str) -> bool {
 
 /// Random letters of both cases, with no name needed. In `CamelCase` most letters belong to words; here few do.
 pub(super) fn is_scrambled(value: &str) -> bool {
+    if value.len() < 24 {
+        return false;
+    }
     let (mut marks, mut switches, mut in_words) = (0, 0, 0);
     let (mut run, mut has_vowel, mut was_upper) = (0, false, None);
     for byte in value.bytes().chain([b'0']) {
         if byte.is_ascii_lowercase() {
             run += 1;
-            has_vowel |= b"aeiou".contains(&byte);
+            has_vowel |= matches!(byte, b'a' | b'e' | b'i' | b'o' | b'u');
         } else {
             in_words += if run >= 3 && has_vowel { run } else { 0 };
             (run, has_vowel) = (0, false);
@@ -121,5 +153,5 @@ pub(super) fn is_scrambled(value: &str) -> bool {
         }
         marks += usize::from(!byte.is_ascii_alphanumeric());
     }
-    value.len() >= 24 && switches * 5 >= value.len() && marks * 7 <= value.len() && in_words * 5 < value.len() * 2
+    switches * 5 >= value.len() && marks * 7 <= value.len() && in_words * 5 < value.len() * 2
 }

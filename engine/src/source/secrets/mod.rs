@@ -9,6 +9,7 @@ mod commands;
 mod echoes;
 mod entries;
 mod found;
+mod harmless;
 mod looks;
 mod named;
 mod names;
@@ -28,6 +29,9 @@ use std::ops::Range;
 
 pub(crate) use echoes::Echoes;
 pub(crate) use found::{Found, merged};
+pub(crate) use terraform::has_markers;
+
+use harmless::Harmless;
 
 use super::StrExt;
 use super::stand_in::MASK;
@@ -84,12 +88,16 @@ fn scan_at_depth(text: &str, depth: usize) -> Found {
 fn scan_words(text: &str, found: &mut Found) {
     let (mut command, mut outputs) = (commands::Command::default(), outputs::Outputs::default());
     let (mut tables, mut blocks) = (tables::Tables::default(), blocks::Blocks::default());
-    let mut at = 0;
+    let (mut at, mut harmless) = (0, Harmless::in_text(text, means_nothing));
     while let Some(word) = looks::next_run(text, at, looks::WORD) {
-        let known = found.places.len();
-        let kind = names::kind_by_ending(text.part(word.clone()));
+        let (known, letters) = (found.places.len(), text.part(word.clone()));
         shapes::private_key(text, &word, found);
         urls::secrets_at(text, &word, found);
+        if found.places.len() == known && harmless.has(letters) {
+            at = word.end;
+            continue;
+        }
+        let kind = names::kind_by_ending(letters);
         command.read(text, &word, found);
         if found.places.len() == known {
             named::secrets_after(text, &word, kind, found);
@@ -105,4 +113,9 @@ fn scan_words(text: &str, found: &mut Found) {
             tables.read(text, &word, found);
         }
     }
+}
+
+/// Whether the searches that go by a word's letters all pass over this one, wherever it stands.
+fn means_nothing(word: &str) -> bool {
+    !(named::may_name_secret(word) || commands::is_cue(word) || blocks::is_cue(word) || outputs::is_program(word))
 }

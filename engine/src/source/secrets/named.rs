@@ -11,13 +11,20 @@ use crate::source::StrExt;
 /// How far the end of an XML element is looked for.
 const ELEMENT_REACH: usize = 1 << 14;
 
+/// A shorter name has nothing but its ending.
+const SHORTEST_COMPOUND: usize = 7;
+
+pub(super) fn may_name_secret(word: &str) -> bool {
+    names::kind_by_ending(word).is_some() || word.len() >= SHORTEST_COMPOUND && names::kind_by_middle(word).is_some()
+}
+
 /// `kind` is what the ending of `word` says.
 pub(super) fn secrets_after(text: &str, word: &Range<usize>, kind: Option<Kind>, found: &mut Found) {
     let name = text.part(word.clone());
     let is_flag = name.starts_with('-') && name.len() > 2;
     let is_before_word = text.byte(word.end) == b' ' && text.byte(word.end + 1).is_ascii_alphanumeric();
     // Most words stand in a sentence.
-    if kind.is_none() && (name.len() < 7 || is_before_word && !is_flag) {
+    if kind.is_none() && (name.len() < SHORTEST_COMPOUND || is_before_word && !is_flag) {
         return;
     }
     let Some(kind) = kind.or_else(|| names::kind_by_middle(name)) else { return };

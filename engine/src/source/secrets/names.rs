@@ -138,11 +138,7 @@ pub(super) fn kind_by_ending(name: &str) -> Option<Kind> {
 
 /// Such as `PASSWORD_PROD` or `secretValue`.
 pub(super) fn kind_by_middle(name: &str) -> Option<Kind> {
-    let is_mark = |five: &[u8; 5]| {
-        let lower = five.map(|byte| byte | 0x20);
-        matches!(&lower, b"passw" | b"secre" | b"token" | b"crede" | b"apike" | b"ionst" | [_, _, b'k', b'e', b'y'])
-    };
-    if !name.as_bytes().array_windows().any(is_mark) {
+    if !has_mark(name) {
         return is_mistyped_flag(name).then_some(Kind::Perhaps);
     }
     if ends_with_one_of(name, ABOUT) {
@@ -151,6 +147,23 @@ pub(super) fn kind_by_middle(name: &str) -> Option<Kind> {
     let stem = FORMS.split(' ').find_map(|form| without_ending(name, form));
     let is_about_key = name.find_any_case("key").is_some();
     stem.and_then(kind_by_ending).or(Some(if is_about_key { Kind::Key } else { Kind::Perhaps }))
+}
+
+/// Whether a part of the name, in any case, is typical of a secret's.
+fn has_mark(name: &str) -> bool {
+    const fn five([a, b, c, d, e]: [u8; 5]) -> u64 {
+        u64::from_be_bytes([0, 0, 0, a, b, c, d, e])
+    }
+    const MARKS: [u64; 6] =
+        [five(*b"passw"), five(*b"secre"), five(*b"token"), five(*b"crede"), five(*b"apike"), five(*b"ionst")];
+    let (mut last, mut is_found) = (0_u64, false);
+    // It has no branch, since every long word of a paste comes here.
+    for &byte in name.as_bytes() {
+        last = (last << 8 | u64::from(byte | 0x20)) & five([0xff; 5]);
+        let is_key = (last & 0xff_ffff == five(*b"\0\0key")) & (last >> 32 != 0);
+        is_found = MARKS.iter().fold(is_found | is_key, |is_found, mark| is_found | (last == *mark));
+    }
+    is_found
 }
 
 /// A program repeats a flag that it does not know, with its value.

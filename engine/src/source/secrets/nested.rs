@@ -1,6 +1,9 @@
 //! Undoes one layer of escaping: a document inside a string, a cell of CSV, or an address inside an address.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::value::cut;
 use crate::source::{Rewrite, StrExt, Text};
@@ -15,11 +18,8 @@ enum Escaping {
 
 /// Each stretch of `text` that has escapes, without them.
 pub(super) fn for_each_unescaped(text: &str, visit: &mut dyn FnMut(&Text<'_>)) {
-    let (bytes, mut at, mut string_end) = (text.as_bytes(), 0, 0);
-    let is_mark = |pair: &[u8; 2]| matches!(pair, [b'\\' | b'%', _] | b"\"\"" | b"''");
-    while let Some(mark) =
-        bytes.get(at..).and_then(|rest| rest.array_windows().position(is_mark)).map(|offset| at + offset)
-    {
+    let (mut marks, mut at, mut string_end) = (Marks::of(text), 0, 0);
+    while let Some(mark) = marks.first_from(at) {
         let next = text.byte(mark + 2);
         let escaping = match text.byte(mark) {
             b'\\' if b"nrtu\"'\\/".contains(&text.byte(mark + 1)) => Escaping::Backslashes,
@@ -40,6 +40,40 @@ pub(super) fn for_each_unescaped(text: &str, visit: &mut dyn FnMut(&Text<'_>)) {
         visit(&unescaped);
         at = end.max(mark + 1);
         string_end = if escaping == Escaping::Percents { string_end } else { at };
+    }
+}
+
+/// Where an escape can start: at a backslash, a percent sign or a doubled quote.
+struct Marks<'t> {
+    bytes: &'t [u8],
+    /// The next of each kind, or the length of the text.
+    single: usize,
+    doubled: usize,
+}
+
+impl<'t> Marks<'t> {
+    fn of(text: &'t str) -> Self {
+        let mut marks = Self { bytes: text.as_bytes(), single: 0, doubled: 0 };
+        (marks.single, marks.doubled) = (marks.single_from(0), marks.doubled_from(0));
+        marks
+    }
+
+    fn first_from(&mut self, at: usize) -> Option<usize> {
+        self.single = if self.single < at { self.single_from(at) } else { self.single };
+        self.doubled = if self.doubled < at { self.doubled_from(at) } else { self.doubled };
+        Some(self.single.min(self.doubled)).filter(|mark| mark + 1 < self.bytes.len())
+    }
+
+    fn single_from(&self, at: usize) -> usize {
+        let rest = self.bytes.get(at..).unwrap_or_default();
+        let mut marks = memchr::memchr3_iter(b'\\', b'%', b'\'', rest);
+        let is_mark = |&own: &usize| rest.get(own) != Some(&b'\'') || rest.get(own + 1) == Some(&b'\'');
+        marks.find(is_mark).map_or(self.bytes.len(), |own| at + own)
+    }
+
+    fn doubled_from(&self, at: usize) -> usize {
+        static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("\"\""));
+        FINDER.find(self.bytes.get(at..).unwrap_or_default()).map_or(self.bytes.len(), |own| at + own)
     }
 }
 

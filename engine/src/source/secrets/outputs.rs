@@ -25,28 +25,7 @@ enum Prints {
 
 impl Outputs {
     pub fn read(&mut self, text: &str, word: &Range<usize>, found: &mut Found) {
-        let is_program = matches!(
-            text.part(word.clone()),
-            "kubectl"
-                | "k"
-                | "oc"
-                | "az"
-                | "terraform"
-                | "tofu"
-                | "vault"
-                | "argocd"
-                | "gh"
-                | "openssl"
-                | "kubelogin"
-                | "echo"
-                | "cat"
-                | "printenv"
-                | "env"
-                | "base64"
-                | "Get-AzKeyVaultSecret"
-                | "Get-AzAccessToken"
-        );
-        if !is_program || word.start < self.end {
+        if !is_program(text.part(word.clone())) || word.start < self.end {
             return;
         }
         let prompt = line_before(text, word.start, 4);
@@ -61,6 +40,31 @@ impl Outputs {
             self.end = secrets_in(text, self.end + 1, prints, found);
         }
     }
+}
+
+/// One that can print a secret.
+pub(super) fn is_program(word: &str) -> bool {
+    matches!(
+        word,
+        "kubectl"
+            | "k"
+            | "oc"
+            | "az"
+            | "terraform"
+            | "tofu"
+            | "vault"
+            | "argocd"
+            | "gh"
+            | "openssl"
+            | "kubelogin"
+            | "echo"
+            | "cat"
+            | "printenv"
+            | "env"
+            | "base64"
+            | "Get-AzKeyVaultSecret"
+            | "Get-AzAccessToken"
+    )
 }
 
 fn prints(command: &str) -> Option<Prints> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::harmless::Harmless;
 use super::value::cut;
 use super::{Found, looks};
 use crate::source::StrExt;
@@ -25,12 +26,9 @@ const KEY_LENGTHS: [usize; 2] = [88, 44];
 const LONGEST_KEY: usize = 1 << 14;
 
 pub(super) fn tokens(text: &str, found: &mut Found) {
-    let mut at = 0;
-    while let Some(mut run) = looks::next_run(text, at, looks::TOKEN) {
+    let (mut at, mut harmless) = (0, Harmless::in_text(text, |word| !is_token(word)));
+    while let Some(mut run) = looks::next_long_run(text, at, looks::TOKEN, SHORTEST) {
         at = run.end;
-        if run.len() < SHORTEST {
-            continue;
-        }
         // What follows a backslash is read again once it is unescaped.
         run.start += match text.byte(run.start.wrapping_sub(1)) {
             b'\\' if text.byte(run.start) == b'u' => 5,
@@ -43,7 +41,7 @@ pub(super) fn tokens(text: &str, found: &mut Found) {
         let is_padded = padding > 0 && !text.byte(run.end + padding).is_ascii_alphanumeric();
         let is_key = is_padded && KEY_LENGTHS.contains(&(letters.len() + padding)) && looks::is_mixed(letters);
         let end = if is_padded { run.end + padding } else { run.start + letters.len() };
-        if is_key && !letters.contains('.') || is_token(letters) {
+        if is_key && !letters.contains('.') || !harmless.has(letters) {
             // A few services put `=` inside their tokens.
             let is_in_token = |c: char| c.is_ascii_alphanumeric() || "=-_".contains(c);
             let more = if text.byte(end) == b'=' { text.part(end..).take_while(is_in_token).len() } else { 0 };
@@ -52,7 +50,7 @@ pub(super) fn tokens(text: &str, found: &mut Found) {
         } else if letters.contains('/') {
             let mut start = run.start;
             for part in letters.split('/') {
-                if part.len() >= SHORTEST && is_token(part) {
+                if part.len() >= SHORTEST && !harmless.has(part) {
                     found.add(text, start..start + part.len());
                 }
                 start += part.len() + 1;
@@ -71,7 +69,8 @@ fn is_token(word: &str) -> bool {
     let is_encoded = word.len() > 30 && ENCODED_STARTS.iter().any(|start| word.starts_with(start));
     // Azure DevOps's older tokens are in base32.
     let is_base32 = word.len() == 52 && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'2'..=b'7'));
-    let has_mark = word.contains(".atlasv1.") || word.starts_with("pat") && word.byte(17) == b'.' && word.len() == 82;
+    let has_mark = word.contains('.') && word.contains(".atlasv1.")
+        || word.starts_with("pat") && word.byte(17) == b'.' && word.len() == 82;
     is_client_secret
         || is_encoded
         || is_base32
@@ -93,9 +92,16 @@ fn has_token_start(word: &str) -> bool {
     if word.part(..word.floor_char_boundary(SHORTEST)).contains('/') && !word.starts_with(['A', 'f', 'g', 'o']) {
         return false;
     }
-    static STARTS: LazyLock<Vec<&str>> = LazyLock::new(|| TOKEN_STARTS.split(' ').collect());
-    let first = word.byte(0);
-    let Some(start) = STARTS.iter().copied().find(|start| start.byte(0) == first && word.starts_with(start)) else {
+    /// By their first byte.
+    static STARTS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+        let mut starts = vec![Vec::new(); 128];
+        for start in TOKEN_STARTS.split(' ') {
+            starts.get_mut(usize::from(start.byte(0))).into_iter().for_each(|alike| alike.push(start));
+        }
+        starts
+    });
+    let mut alike = STARTS.get(usize::from(word.byte(0))).into_iter().flatten().copied();
+    let Some(start) = alike.find(|start| start.byte(1) == word.byte(1) && word.starts_with(start)) else {
         return false;
     };
     let body = word.part(start.len()..);
@@ -114,7 +120,7 @@ fn has_token_start(word: &str) -> bool {
 
 /// The body of a private key in PEM. Where its end is cut off, that is its lines of base64.
 pub(super) fn private_key(text: &str, word: &Range<usize>, found: &mut Found) {
-    if !text.part(word.clone()).ends_with("-----BEGIN") {
+    if text.byte(word.end - 1) != b'N' || !text.part(word.clone()).ends_with("-----BEGIN") {
         return;
     }
     let label = cut(text, word.end, 60).part(word.end..).take_while(|c| c.is_ascii_alphanumeric() || c == ' ');

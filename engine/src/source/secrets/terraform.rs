@@ -1,6 +1,6 @@
 //! What Terraform's JSON marks as sensitive: in a plan, in state, and in outputs.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Found;
 use super::entries::{self, Entry};
@@ -31,12 +31,18 @@ struct Plan<'t, 'f> {
     unmarked: Vec<(&'t str, usize)>,
 }
 
+/// Whether a key in the text can be one of the markers.
+pub(crate) fn has_markers(text: &str) -> bool {
+    const WORD: &str = "sensitive";
+    let is_marker = |at: usize| text.byte(at + WORD.len()) == b'"' || text.part(..at).ends_with('"');
+    text.contains('"') && memchr::memmem::find_iter(text.as_bytes(), WORD).any(is_marker)
+}
+
 pub(super) fn marked(text: &str, found: &mut Found) {
-    let is_marker = |at: usize| text.byte(at + "sensitive".len()) == b'"' || text.part(..at).ends_with('"');
-    if !memchr::memmem::find_iter(text.as_bytes(), "sensitive").any(is_marker) {
+    if !has_markers(text) {
         return;
     }
-    let mut plan = Plan { text, found, sensitive: HashSet::new(), unmarked: Vec::new() };
+    let mut plan = Plan { text, found, sensitive: HashSet::default(), unmarked: Vec::new() };
     plan.read();
     for (name, start) in std::mem::take(&mut plan.unmarked) {
         if plan.sensitive.contains(name) || plan.sensitive.contains(plan.written(start)) {

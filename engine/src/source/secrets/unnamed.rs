@@ -14,6 +14,10 @@ const PORT_END: &str = "432:";
 const REACH: usize = 300;
 
 pub(super) fn find(text: &str, found: &mut Found) {
+    // Most texts are one name, for which setting up a search costs more than all else.
+    if !text.contains(':') {
+        return;
+    }
     for at in memmem::find_iter(text.as_bytes(), REFUSED) {
         refused_value(text, at).into_iter().for_each(|place| found.add_sure(text, place));
     }

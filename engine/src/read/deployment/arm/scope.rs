@@ -1,6 +1,6 @@
 //! Evaluates the values of one template. What cannot be worked out is hidden, and hides only what depends on it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::expression::{self, Expression};
 use super::functions::{self, member, text_of};

@@ -21,7 +21,8 @@ pub(in crate::read::deployment) struct Block {
 pub(in crate::read::deployment) fn blocks_in(sources: &[Source<'_>], files: &[Span]) -> Vec<Block> {
     let mut blocks = Vec::new();
     for file in files {
-        let Some(Source { name, text }) = sources.get(file.source as usize) else { continue };
+        let Source { name, body } = file.source_in(sources);
+        let text = body.whole().unwrap_or("");
         let folder = format!("/{}", name.part(..name.rfind(['/', '\\']).map_or(0, |at| at + 1)).replace('\\', "/"));
         let mut scanner = Scanner { text, source: file.source, at: file.start as usize };
         while let Some((words, outline)) = scanner.statement(0) {

@@ -2,7 +2,7 @@
 
 mod snapshots;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::facts::{Kubernetes, Meta};
 use crate::source::Span;
@@ -29,7 +29,7 @@ pub(super) fn snapshots(objects: &mut Kubernetes, deleted: &[Span]) -> Vec<Span>
     merging.merge(&mut objects.others);
     // Their health decides which of their snapshots are outdated.
     Merging { deleted: std::mem::take(&mut merging.deleted), outdated: Vec::new() }.merge(&mut objects.wired);
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for group in std::mem::take(&mut objects.node_groups).into_iter().rev() {
         if seen.insert(group.name.clone()) {
             objects.node_groups.push(group)
@@ -70,7 +70,7 @@ impl Merging {
 /// The index of each later snapshot, after that of the object's first. A table may show no namespace.
 fn repeats(objects: &[(&str, &Meta)]) -> Vec<(usize, usize)> {
     const ANY: Option<&str> = Some("*");
-    let (mut repeats, mut firsts) = (Vec::new(), HashMap::with_capacity(objects.len()));
+    let (mut repeats, mut firsts) = (Vec::new(), HashMap::with_capacity_and_hasher(objects.len(), Default::default()));
     let some_lack_namespace = objects.iter().any(|(_, meta)| meta.namespace.is_none());
     for (index, (kind, meta)) in objects.iter().enumerate().filter(|(_, (_, meta))| !meta.name.is_empty()) {
         let key = |namespace| (*kind, meta.name.as_str(), namespace);

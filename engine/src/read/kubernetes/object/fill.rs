@@ -3,7 +3,7 @@
 //! A value of the wrong shape is passed over, since people edit what they paste.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use crate::facts::{Tree, Value};
 use crate::source::Text;
@@ -58,7 +58,8 @@ impl<'a> Word<'a> {
     }
 
     pub fn is(&self, text: &str) -> bool {
-        self.text == text
+        // Comparing two empty texts is slow on some processors.
+        self.text.len() == text.len() && (text.is_empty() || self.text == text)
     }
 
     pub fn is_true(&self) -> bool {
@@ -83,8 +84,43 @@ impl<'a> Word<'a> {
     }
 }
 
+/// Wherever they stand.
+impl PartialEq for Word<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.is(&other.text)
+    }
+}
+
+/// A word in which the replicas of a workload differ, and which therefore tells no two records apart.
+#[derive(Default)]
+pub(in crate::read::kubernetes) struct PerPod<'a>(Word<'a>);
+
+impl PartialEq for PerPod<'_> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<'a> Deref for PerPod<'a> {
+    type Target = Word<'a>;
+
+    fn deref(&self) -> &Word<'a> {
+        &self.0
+    }
+}
+
+impl<'a> Fill<'a> for PerPod<'a> {
+    fn is_scalar(&self) -> bool {
+        true
+    }
+
+    fn set(&mut self, word: Word<'a>) {
+        self.0 = word;
+    }
+}
+
 /// A map of scalars, such as labels or amounts.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(in crate::read::kubernetes) struct Pairs<'a>(pub Vec<(&'a str, Word<'a>)>);
 
 impl<'a> Pairs<'a> {
@@ -130,23 +166,50 @@ impl<'a, T: Fill<'a> + Default> Fill<'a> for Maybe<T> {
     }
 }
 
+/// A key's length and three of its letters. Numbers compare many times quicker than texts, above all in the wasm.
+#[inline(always)]
+pub(super) const fn outline(key: &str) -> u32 {
+    match key.as_bytes() {
+        [first, .., before, last] => u32::from_le_bytes([key.len() as u8, *first, *before, *last]),
+        _ => 0,
+    }
+}
+
+pub(super) const fn are_told_apart(mut keys: &[&str]) -> bool {
+    while let [key, rest @ ..] = keys {
+        let mut others = rest;
+        while let [other, later @ ..] = others {
+            if outline(key) == outline(other) {
+                return false;
+            }
+            others = later;
+        }
+        keys = rest;
+    }
+    true
+}
+
 /// Declares records. Each field names the keys that fill it.
 macro_rules! records {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty = $keys:pat,)* })*) => {$(
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty = $($key:literal)|+,)* })*) => {$(
         $(#[$doc])*
-        #[derive(Default)]
+        #[derive(Default, PartialEq)]
         pub(in crate::read::kubernetes) struct $name<'a> {
             $(pub $field: $type,)*
         }
 
         impl<'a> Fill<'a> for $name<'a> {
             fn field(&mut self, key: &'a str) -> Option<&mut dyn Fill<'a>> {
-                Some(match key {
-                    $($keys => &mut self.$field,)*
-                    _ => return None,
-                })
+                let own = $crate::read::kubernetes::object::fill::outline(key);
+                let (wanted, field): (&str, &mut dyn Fill<'a>) = match () {
+                    $($(() if own == const { $crate::read::kubernetes::object::fill::outline($key) } => ($key, &mut self.$field),)+)*
+                    () => return None,
+                };
+                (key == wanted).then_some(field)
             }
         }
+
+        const _: () = assert!($crate::read::kubernetes::object::fill::are_told_apart(&[$($($key,)+)*]));
     )*};
 }
 pub(super) use records;

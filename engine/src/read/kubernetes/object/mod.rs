@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub(super) use classes::class;
 pub(super) use fill::{Word, from_tree};
 pub(super) use from_json::from_json;
-pub(super) use schema::Object;
+pub(super) use schema::{Object, Spec};
 
 use super::batch::{Batch, Item};
 use super::history::When;
@@ -25,7 +25,7 @@ use super::trouble::{self, Event};
 use crate::facts::{Condition, Labels, Meta, Namespace, ObjectRef, PodSpec, Quantity, Resources};
 use crate::source::Span;
 use fill::Pairs;
-use schema::{Spec, Status};
+use schema::Status;
 
 /// The annotations that rules need, by how their keys start. Others may hold secrets.
 const KEPT_ANNOTATIONS: &[&str] = &[
@@ -57,12 +57,25 @@ struct Reading<'r, 'a, 't> {
     spec: &'r Spec<'a>,
     status: &'r Status<'a>,
     shown: Shown,
+    /// Its spec says the same as that of the pod before it.
+    is_replica: bool,
     span: Span,
     batch: &'r mut Batch<'t>,
 }
 
 /// Adds the facts and the messages of an object that stands at `span`.
-pub(super) fn add(batch: &mut Batch<'_>, kind: Kind<'_>, object: &Object<'_>, mut shown: Shown, span: Span) {
+pub(super) fn add(batch: &mut Batch<'_>, kind: Kind<'_>, object: &Object<'_>, shown: Shown, span: Span) {
+    add_any(batch, kind, object, shown, false, span);
+}
+
+/// The same for a whole pod in a list. `last` holds the spec of the pod before it, and then its own.
+pub(super) fn add_listed_pod<'a>(batch: &mut Batch<'_>, pod: Object<'a>, last: &mut Option<Box<Spec<'a>>>, span: Span) {
+    add_any(batch, Kind::Pod, &pod, Shown::WHOLE, pod.spec == *last, span);
+    // The claim of an ephemeral volume is named after its pod.
+    *last = pod.spec.filter(|spec| spec.volumes.iter().all(|volume| volume.ephemeral.is_none()));
+}
+
+fn add_any(batch: &mut Batch<'_>, kind: Kind<'_>, object: &Object<'_>, mut shown: Shown, is_replica: bool, span: Span) {
     if kind == Kind::Event {
         return add_event(batch, object);
     }
@@ -86,7 +99,7 @@ pub(super) fn add(batch: &mut Batch<'_>, kind: Kind<'_>, object: &Object<'_>, mu
             &no_status
         }
     };
-    let mut reading = Reading { object, spec, status, shown, span, batch };
+    let mut reading = Reading { object, spec, status, shown, is_replica, span, batch };
     let meta = reading.meta(kind);
     if kind != Kind::Budget {
         reading.tell_status(kind, &meta);
@@ -103,7 +116,7 @@ pub(super) fn add(batch: &mut Batch<'_>, kind: Kind<'_>, object: &Object<'_>, mu
         Kind::Namespace => Item::Namespace(Namespace { meta, conditions: reading.conditions() }),
         Kind::Event | Kind::Other(_) => return,
     };
-    batch.items.push(item);
+    batch.push(item);
 }
 
 /// Notes a manifest in an API that Kubernetes might have removed. The server prints a live object in one that it has.
@@ -111,7 +124,7 @@ pub(super) fn add_early_api(batch: &mut Batch<'_>, kind: Kind<'_>, object: &Obje
     let (api, metadata) = (&object.api_version, &object.metadata);
     if !metadata.uid.is_set() && (api.text.contains("beta") || api.text.contains("alpha")) {
         let about = ObjectRef::new(kind.name(), metadata.namespace.optional().as_deref(), &metadata.name.text);
-        batch.items.push(Item::EarlyApi(about, api.owned(), batch.text.span(api.range())));
+        batch.push(Item::EarlyApi(about, api.owned(), batch.text.span(api.range())));
     }
 }
 
@@ -138,11 +151,28 @@ impl Reading<'_, '_, '_> {
         let owner = metadata.owners.iter().find(|owner| owner.controller.is_true()).or(metadata.owners.first());
         let annotations = metadata.annotations.0.iter();
         let kept = annotations.filter(|(key, _)| KEPT_ANNOTATIONS.iter().any(|start| key.starts_with(start)));
+        let last = self.batch.last_pod().map(|pod| &pod.meta);
+        let has_labels = |known: &Arc<Labels>| {
+            known.len() == metadata.labels.0.len()
+                && known.iter().zip(&metadata.labels.0).all(|((key, value), (own, word))| key == own && word.is(value))
+        };
+        let own_labels = || {
+            last.and_then(|last| last.labels.clone())
+                .filter(has_labels)
+                .unwrap_or_else(|| Arc::new(labels(&metadata.labels)))
+        };
+        let own_owner = |own: &schema::Reference<'_>| {
+            let is_own = |known: &Arc<ObjectRef>| {
+                own.name.is(&known.name) && own.kind.is(&known.kind) && known.namespace == namespace
+            };
+            let known = last.and_then(|last| last.owner.clone()).filter(is_own);
+            known.unwrap_or_else(|| Arc::new(ObjectRef::new(&own.kind.text, namespace.as_deref(), &own.name.text)))
+        };
         Meta {
             name: name.unwrap_or_else(|| self.batch.name_of(kind.name())),
-            labels: self.shown.metadata.then(|| labels(&metadata.labels)),
+            labels: self.shown.metadata.then(own_labels),
             annotations: kept.map(|(key, value)| ((*key).to_owned(), value.owned())).collect(),
-            owner: owner.map(|owner| ObjectRef::new(&owner.kind.text, namespace.as_deref(), &owner.name.text)),
+            owner: owner.map(own_owner),
             namespace,
             deleting: metadata.deletion_timestamp.is_set() || self.status.phase.is("Terminating"),
             deleting_since: metadata.deletion_timestamp.optional(),

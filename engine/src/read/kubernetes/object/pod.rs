@@ -1,11 +1,14 @@
 //! A pod and the state of its containers.
 
+use std::sync::Arc;
+
 use super::schema::{self, State};
 use super::{Kind, Reading, amounts, pod_spec};
 use crate::facts::{
-    Container, ContainerStatus, Meta, Moment, Pod, PodSpec, Quantity, Resources, Termination, timestamp,
+    Condition, Container, ContainerStatus, Meta, Moment, Pod, PodSpec, Quantity, Resources, Termination, timestamp,
 };
 use crate::read::kubernetes::batch::Item;
+use crate::read::kubernetes::trouble;
 
 impl Reading<'_, '_, '_> {
     pub(super) fn pod(&mut self, meta: Meta) -> Pod {
@@ -14,9 +17,15 @@ impl Reading<'_, '_, '_> {
         statuses.clone().for_each(|container| self.tell_container(&meta, container));
         self.tell_bad_amounts(spec);
         let pod_spec = self.object.spec.is_some().then(|| {
+            let cut_off = !shown.spec || spec.containers.is_empty();
+            let is_own = |last: &&Arc<PodSpec>| {
+                last.cut_off == cut_off && last.containers.iter().all(|own| own.resizing == resizing(own, status))
+            };
+            if let Some(last) = self.batch.last_spec.as_ref().filter(|_| self.is_replica).filter(is_own) {
+                return Arc::clone(last);
+            }
             let mut whole = pod_spec::convert(spec, Some(&meta.name));
             whole.containers.iter_mut().for_each(|container| container.resizing = resizing(container, status));
-            let cut_off = !shown.spec || spec.containers.is_empty();
             self.shared(PodSpec { affinity_unknown: shown.described, cut_off, ..whole })
         });
         let is_unscheduled =
@@ -36,10 +45,23 @@ impl Reading<'_, '_, '_> {
             node_known: shown.spec && !shown.described || spec.node_name.is_shown() || is_unscheduled,
             phase: Some(phase.to_owned()).filter(|phase| !phase.is_empty()),
             reason: status.reason.optional(),
-            conditions: self.conditions(),
+            conditions: self.pod_conditions(),
             started: timestamp(&status.start_time.or(&self.object.metadata.creation_timestamp).text).map(Moment::At),
             containers: statuses.map(container_status).collect(),
         }
+    }
+
+    fn pod_conditions(&self) -> Arc<Vec<Condition>> {
+        let is_same = |(known, own): (&Condition, &schema::Condition<'_>)| {
+            own.kind.is(&known.kind)
+                && known.status == trouble::condition_status(&own.status.text)
+                && own.message.is(known.message.as_deref().unwrap_or(""))
+        };
+        let are_own = |known: &&Arc<Vec<Condition>>| {
+            known.len() == self.status.conditions.len() && known.iter().zip(&self.status.conditions).all(is_same)
+        };
+        let known = self.batch.last_pod().map(|pod| &pod.conditions).filter(are_own);
+        known.map_or_else(|| Arc::new(self.conditions()), Arc::clone)
     }
 
     /// Such an amount would else count as none, and the pod would fit anywhere.
@@ -50,7 +72,7 @@ impl Reading<'_, '_, '_> {
         let all = spec.containers.iter().chain(&spec.init_containers).map(|container| &container.resources);
         let mut amounts = all.chain([&spec.resources]).flat_map(|own| own.requests.0.iter().chain(&own.limits.0));
         if let Some((_, bad)) = amounts.find(|(_, amount)| amount.is_set() && Quantity::parse(&amount.text).is_none()) {
-            self.batch.items.push(Item::NoQuantity(self.batch.text.span(bad.range())));
+            self.batch.push(Item::NoQuantity(self.batch.text.span(bad.range())));
         }
     }
 
@@ -71,9 +93,10 @@ impl Reading<'_, '_, '_> {
 /// meet does not count.
 fn resizing(container: &Container, status: &schema::Status<'_>) -> Option<Resources> {
     let own = status.containers.iter().find(|own| own.name.is(&container.name))?;
+    let held = own.resources.as_ref()?;
     let is_infeasible = |one: &schema::Condition<'_>| one.kind.is("PodResizePending") && one.reason.is("Infeasible");
     let mut counted = if status.conditions.iter().any(is_infeasible) { Vec::new() } else { container.requests.clone() };
-    for (name, held) in amounts(&own.resources.as_ref()?.requests).into_iter().chain(amounts(&own.allocated)) {
+    for (name, held) in amounts(&held.requests).into_iter().chain(amounts(&own.allocated)) {
         match counted.iter_mut().find(|(known, _)| *known == name) {
             Some((_, most)) => *most = held.max(*most),
             None => counted.push((name, held)),

@@ -2,7 +2,7 @@
 //!
 //! One record serves every kind, since `kind` may come last or not at all.
 
-use super::fill::{Fill, Maybe, Pairs, Word, records};
+use super::fill::{Fill, Maybe, Pairs, PerPod, Word, records};
 
 records! {
     Object {
@@ -52,7 +52,7 @@ records! {
         init_containers: Vec<Container<'a>> = "initContainers",
         overhead: Pairs<'a> = "overhead",
         resources: Amounts<'a> = "resources",
-        node_name: Word<'a> = "nodeName",
+        node_name: PerPod<'a> = "nodeName",
         node_selector: Pairs<'a> = "nodeSelector",
         affinity: Maybe<Affinity<'a>> = "affinity",
         spread: Vec<Spread<'a>> = "topologySpreadConstraints",
@@ -127,7 +127,7 @@ records! {
     }
     /// One of a pod's volumes.
     Mount {
-        name: Word<'a> = "name",
+        name: PerPod<'a> = "name",
         claim: Pairs<'a> = "persistentVolumeClaim",
         ephemeral: Maybe<Reference<'a>> = "ephemeral",
         empty_dir: Maybe<Reference<'a>> = "emptyDir",

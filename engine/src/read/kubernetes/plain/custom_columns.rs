@@ -74,9 +74,9 @@ pub(super) fn add_rows(batch: &mut Batch<'_>, header: &Header<'_>, command: Opti
         let rest: Vec<_> = rest.map(|((title, _), range)| (*title, text.part(range.clone()))).collect();
         if let (health @ Health::Unwell(_), Some(meta)) = (health::of_cells(health::Cells(&rest)), item.meta()) {
             let kind = if is_node { "Node" } else { "Pod" }.to_owned();
-            batch.items.push(Item::Other(Other { kind, meta: meta.clone(), health }));
+            batch.push(Item::Other(Other { kind, meta: meta.clone(), health }));
         }
-        batch.items.push(item);
+        batch.push(item);
         end = Some(at + line.len());
     }
     end

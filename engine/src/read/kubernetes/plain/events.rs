@@ -100,7 +100,12 @@ pub(super) fn add_events(batch: &mut Batch<'_>, start: usize, about: Option<Obje
         event.text = row.message
             ..row.message + without_wide_cells(text.part(row.message..row_end).trim_end_matches([' ', '\t', '|']));
         end = Some(row_end);
-        events.push(event);
+        // A row without an object has to wait until all are read.
+        if event.about.is_some() && events.is_empty() {
+            batch.add_event(event);
+        } else {
+            events.push(event);
+        }
     }
     let about = about.or_else(|| {
         events.iter().filter(|event| event.about.is_none()).find_map(|event| subject_in(text.part(event.text.clone())))

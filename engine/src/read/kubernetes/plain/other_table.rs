@@ -46,7 +46,7 @@ pub(super) fn read(scan: &mut Scan<'_>, start: usize) -> Option<usize> {
         }
         let wired = wiring::of_row(kind, &meta, Cells(&cells), &health);
         batch.items.extend(wired.map(Box::new).map(Item::Wired));
-        batch.items.push(Item::Other(Other { kind: kind.to_owned(), meta, health }));
+        batch.push(Item::Other(Other { kind: kind.to_owned(), meta, health }));
         end = Some(range.end);
     }
     scan.claim("kubernetes-table", start..end?);

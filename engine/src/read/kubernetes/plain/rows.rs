@@ -46,7 +46,7 @@ pub(super) fn pod(words: &mut Words<'_>) -> Option<Item> {
         wide.next_if(|word| is_none(word) || word.starts_with("aks"));
         let gates = wide.next_if(|word| is_none(word) || fraction(word).is_some()).and_then(fraction);
         if gates.is_some_and(|(passed, all)| passed < all) {
-            pod.conditions.push(Condition { kind: "Ready".to_owned(), status: Some(false), message: None });
+            pod.conditions = vec![Condition { kind: "Ready".to_owned(), status: Some(false), message: None }].into();
         }
         *words = wide;
     }

@@ -88,12 +88,12 @@ fn add_rows(batch: &mut Batch<'_>, mut at: usize, kinds: &[Kind<'_>], header: Op
         let labels = words.next_if(|cell| is_labels(cell) && (shows_labels || cell.contains("kubernetes.io/")));
         end = words.at;
         if let Some(meta) = item.meta() {
-            (meta.labels, meta.span) = (labels.map(rows::labels), batch.text.trimmed_span(at..end));
+            (meta.labels, meta.span) = (labels.map(|cell| rows::labels(cell).into()), batch.text.trimmed_span(at..end));
         }
         if let Item::Node(node, group) = &mut item {
             *group = pools::node_resource_group(&node.meta, "");
         }
-        batch.items.push(item);
+        batch.push(item);
         at = after_line_break(text, end);
     }
     end

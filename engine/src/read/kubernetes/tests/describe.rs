@@ -15,7 +15,7 @@ fn comparable(text: &str) -> Kubernetes {
     for pod in &mut objects.pods {
         plain_spec(&mut pod.spec);
         pod.started = None;
-        pod.conditions.iter_mut().for_each(|condition| condition.message = None);
+        std::sync::Arc::make_mut(&mut pod.conditions).iter_mut().for_each(|condition| condition.message = None);
     }
     objects.workloads.iter_mut().for_each(|workload| plain_spec(&mut workload.template));
     // Only `describe` says that no replica is updated. The object leaves a 0 out.
@@ -165,7 +165,10 @@ NodeGroups:
         let text = printed(&format!("troubled/{file}"));
         let groups = facts(&text).kubernetes.node_groups;
         assert_eq!(groups.len(), 1, "{file}");
-        assert_eq!((unplaced(&groups).as_str(), groups[0].scale_up_span.text(&sources(&text))), (expected, "Backoff"));
+        assert_eq!(
+            (unplaced(&groups).as_str(), &*groups[0].scale_up_span.text(&sources(&text))),
+            (expected, "Backoff")
+        );
         let [failure] = &failures(&text)[..] else { panic!("{file}") };
         assert!(failure.starts_with("Pool data OperationNotAllowed: ") && failure.contains("Cores quota"), "{failure}");
     }

@@ -21,7 +21,7 @@ fn printed(file: &str) -> String {
 }
 
 fn sources(text: &str) -> [Source<'_>; 1] {
-    [Source { name: "paste".into(), text: text.into() }]
+    [Source::new("paste", text)]
 }
 
 fn paste(text: &str) -> Paste {

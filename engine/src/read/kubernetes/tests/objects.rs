@@ -18,7 +18,7 @@ fn reads_nodes_with_their_pools_and_cluster() {
     let node = &facts.kubernetes.nodes[2];
     let taint = &node.taints.as_ref().unwrap()[0];
     assert_eq!(
-        (taint.to_string().as_str(), taint.span.text(&sources(&text))),
+        (taint.to_string().as_str(), &*taint.span.text(&sources(&text))),
         ("agentpool=user:NoSchedule", "\"agentpool\"")
     );
     assert_eq!((node.cordoned, node.version.unwrap().minor), (Some(false), 34));

@@ -57,7 +57,7 @@ fn of_application(cx: &Context<'_>, hit: &Hit<'_>, ending: &Ending, found: Found
         Some(_) => hit.command.is_none_or(|command| !command.is("kubectl exec")),
         None => {
             let lists = |command: &Command| command.is("kubectl get") || command.is("kubectl describe");
-            message.speakers.iter().all(|speaker| *speaker == Speaker::Kubectl)
+            message.speakers.has_none_but(Speaker::Kubectl)
                 && hit.command.is_none_or(lists)
                 && !OF_TOOLS.iter().any(|mark| message.squashed().contains(mark))
                 && !OF_KUBELET.iter().any(|mark| hit.line().contains(mark))

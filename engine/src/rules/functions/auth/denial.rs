@@ -1,6 +1,6 @@
 //! Reads who was refused what out of the API server's `Forbidden`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::rules::functions::prelude::*;
 
@@ -137,6 +137,6 @@ fn object_before<'f>(hit: &Hit<'f>) -> Option<&'f str> {
 }
 
 fn without_repeats(texts: Vec<String>) -> Vec<String> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     texts.into_iter().filter(|text| seen.insert(text.clone())).collect()
 }

@@ -36,9 +36,8 @@ pub(crate) fn names_a_group(question: &Question<'_, '_>) -> Option<Judgement> {
 /// A device-code prompt that other output follows was answered.
 pub(crate) fn ends_with_prompt(question: &Question<'_, '_>) -> Option<Judgement> {
     let message = question.hit?.message;
-    let source = question.cx.sources.get(message.span().source as usize)?;
-    let is_last = source.text.part(message.span().end as usize..).trim().is_empty();
-    Some(Judgement::of(is_last && message.squashed().ends_with("toauthenticate."), Span::default()))
+    let is_last = || message.span().source_in(question.cx.sources).after(message.span().end).trim().is_empty();
+    Some(Judgement::of(message.squashed().ends_with("toauthenticate.") && is_last(), Span::default()))
 }
 
 pub(crate) fn pod_without_issuer(cx: &Context<'_>) -> Vec<Found> {

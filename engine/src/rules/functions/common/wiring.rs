@@ -1,6 +1,6 @@
 //! What the rules for Services, autoscalers and quotas ask alike.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::rules::functions::prelude::*;
 

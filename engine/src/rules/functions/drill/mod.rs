@@ -1,6 +1,6 @@
 //! What the rules of `rules/drill` compute.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::common::fates::{MOST_NAMED, about_fates, stranding_confidence, with_cure, with_demand};
 use super::prelude::*;
@@ -10,7 +10,7 @@ use crate::simulate::{Fate, Loss, Stranding};
 /// One finding for all that a loss leaves without room, and one for each other workload with all the losses that harm it.
 pub(crate) fn workloads_lost(cx: &Context<'_>) -> Vec<Found> {
     let (mut all, mut weak) = (Vec::new(), Vec::<(&Impact<'_>, &Fate<'_>, Vec<Phrase>)>::new());
-    let mut places = HashMap::new();
+    let mut places = HashMap::default();
     for (impact, loss) in cx.impacts.iter().filter_map(|impact| Some((impact, impact.loss()?))) {
         let stranded = impact.outcome.fates.iter().filter(|fate| fate.stranded > 0);
         let (crowded, others): (Vec<_>, Vec<_>) = stranded.partition(|fate| fate.stranding == Some(Stranding::NoRoom));

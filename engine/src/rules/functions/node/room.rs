@@ -1,6 +1,6 @@
 //! Whether the nodes have room for pods, and whether the System pools have nodes.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::conditions::of_nodes;
 use crate::rules::functions::prelude::*;
@@ -33,7 +33,7 @@ fn no_room(cx: &Context<'_>) -> Option<Found> {
     if objects.nodes.is_empty() || objects.nodes.iter().any(can_grow) || objects.pods.iter().any(waits) {
         return None;
     }
-    let mut pods_on = HashMap::<&str, Vec<&Pod>>::new();
+    let mut pods_on = HashMap::<&str, Vec<&Pod>>::default();
     for pod in objects.pods.iter().filter(|pod| !matches!(pod.phase.as_deref(), Some("Succeeded" | "Failed"))) {
         pods_on.entry(pod.node.as_deref().unwrap_or("")).or_default().push(pod);
     }

@@ -1,6 +1,6 @@
 //! What a VM size holds, and which size comes nearest to another.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::rules::functions::prelude::*;
 use crate::tables::vm_sizes::{self, VmSize};

@@ -83,7 +83,9 @@ pub(crate) fn budgets_before_drain(cx: &Context<'_>, command: &Command) -> Vec<F
     let is_rehearsed = if is_whole_cluster { !facts.pools.is_empty() } else { pool.is_some() };
     let is_seen = |(budget, expected): &(&DisruptionBudget, Option<i64>)| {
         let running = facts.kubernetes.pods.iter().filter(|pod| pod.node.is_some());
-        let seen = running.filter(|pod| covers(budget, &pod.meta, pod.meta.labels.as_deref())).count() as i64;
+        let seen = running
+            .filter(|pod| covers(budget, &pod.meta, pod.meta.labels.as_deref().map(Vec::as_slice)))
+            .count() as i64;
         seen >= expected.unwrap_or(1) || seen > 0 && facts.complete.has_all(Listed::Pods)
     };
     let mut unseen = blocking(cx);

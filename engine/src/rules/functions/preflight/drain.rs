@@ -1,6 +1,6 @@
 //! The pods for which `kubectl drain` needs one more flag.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::change::kubectl::{is_on, nodes_of, selector_in};
 use crate::rules::functions::prelude::*;

@@ -57,8 +57,9 @@ pub(crate) fn preempting(cx: &Context<'_>) -> Vec<Found> {
         Some(if is_placeholder { found.severity(Severity::Info) } else { found })
     });
     let nominees = cx.facts.kubernetes.pods.iter().filter(|pod| pod.is_waiting()).filter_map(|pod| {
+        let node = pod.nominated_node.as_ref()?;
         let found = Found::at(cx.cite(pod.meta.span, "status.nominatedNodeName")).case("making-room");
-        Some(found.about(pod.meta.reference("Pod")).set("host", pod.nominated_node.as_ref()?))
+        Some(found.about(pod.meta.reference("Pod")).set("host", node))
     });
     foreseen.take(MOST_FINDINGS).chain(nominees.take(MOST_FINDINGS)).collect()
 }

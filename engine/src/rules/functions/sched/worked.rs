@@ -11,11 +11,14 @@ use crate::read::scheduler_message;
 use crate::rules::functions::prelude::*;
 use crate::schedule::{Group, Outlook, Presence, Reason, Shape, Stage};
 use crate::simulate;
+use crate::source::threads;
 
 /// Past this many findings of one rule, fixes are no longer rehearsed, then no longer searched for, and then none is made.
 const REHEARSED: usize = 12;
 const PLANNED: usize = 50;
 const WORDED: usize = 2000;
+/// With more, working out a fix takes longer than starting a thread.
+const MANY_NODES: usize = 50;
 /// How many other groups of nodes an explanation names. The table has them all.
 const OTHERS_NAMED: usize = 3;
 
@@ -27,18 +30,25 @@ pub(super) fn findings(cx: &Context<'_>, topic: Topic) -> Vec<Found> {
     });
     let mut all = Vec::new();
     for (index, (shape, reasons)) in blocked.take(WORDED).enumerate() {
-        let mut found = finding(cx, topic, shape, &reasons);
-        if index < PLANNED && found.case != Some(NO_PLUGIN) && !found.has_only_offers {
-            let stage = (index < REHEARSED).then(|| cx.stage());
-            let plans = change::proved_plans(cx.scheduler(), stage, shape);
-            let shown = if is_first(shape, &reasons) { plans.len() } else { 1 };
-            if !plans.is_empty() {
-                found = found.only_offers(plans.iter().take(shown).map(|plan| of_plan(cx, shape, plan)).collect());
-            }
-        }
-        all.push(found);
+        let found = finding(cx, topic, shape, &reasons);
+        let is_planned = index < PLANNED && found.case != Some(NO_PLUGIN) && !found.has_only_offers;
+        let stage = (is_planned && index < REHEARSED).then(|| cx.stage());
+        all.push((found, is_planned.then_some((shape, stage)), is_first(shape, &reasons)));
     }
-    all
+    if all.is_empty() {
+        return Vec::new();
+    }
+    let (scheduler, wanted) = (cx.scheduler(), Vec::from_iter(all.iter().filter_map(|(_, planned, _)| *planned)));
+    let is_slow = scheduler.hosts.len() > MANY_NODES;
+    let mut plans =
+        threads::at_once_if(is_slow, wanted, |(shape, stage)| change::proved_plans(scheduler, stage, shape))
+            .into_iter();
+    let with_plans = |(found, planned, is_first): (Found, Option<(&Shape<'_>, _)>, bool)| {
+        let Some(((shape, _), plans)) = planned.and_then(|own| Some((own, plans.next()?))) else { return found };
+        let shown = plans.iter().take(if is_first { plans.len() } else { 1 });
+        if plans.is_empty() { found } else { found.only_offers(shown.map(|plan| of_plan(cx, shape, plan)).collect()) }
+    };
+    all.into_iter().map(with_plans).collect()
 }
 
 /// How many of a manifest's pods are left without a node once it is applied, and how many it wants.

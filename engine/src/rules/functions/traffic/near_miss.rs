@@ -1,6 +1,6 @@
 //! The pods that a selector was probably meant for.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::network::name_of;
 use crate::rules::functions::prelude::*;

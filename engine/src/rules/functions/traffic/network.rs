@@ -1,6 +1,6 @@
 //! The objects that carry traffic, by kind and name.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::finding::Owner;
 use crate::rules::functions::common::wiring::is_collected;
@@ -18,7 +18,7 @@ pub(super) struct Network<'c, 'f> {
 
 impl<'c, 'f> Network<'c, 'f> {
     pub fn new(cx: &'c Context<'f>) -> Self {
-        let mut network = Self { cx, named: HashMap::new(), kinds: HashSet::new() };
+        let mut network = Self { cx, named: HashMap::default(), kinds: HashSet::default() };
         for wired in &cx.facts.kubernetes.wired {
             let key = match &wired.wiring {
                 Wiring::Endpoints { service, .. } => ("Endpoints", service.as_str()),

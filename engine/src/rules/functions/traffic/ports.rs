@@ -1,6 +1,6 @@
 //! Services that send traffic to a port that their pods do not have.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::network::{name_of, services};
 use crate::rules::functions::common::wiring::{about_wired, place_in};
@@ -10,7 +10,7 @@ use crate::rules::functions::prelude::*;
 const SIDECARS: &[&str] = &["istio-proxy", "linkerd-proxy", "daprd"];
 
 pub(crate) fn wrong_target_ports(cx: &Context<'_>) -> Vec<Found> {
-    let mut selectors = HashMap::<_, usize>::new();
+    let mut selectors = HashMap::<_, usize>::default();
     for (wired, service) in services(cx) {
         *selectors.entry((&wired.meta.namespace, &service.selector)).or_default() += 1;
     }

@@ -1,6 +1,6 @@
 //! Services that have nothing to send traffic to, or no address.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::near_miss::{near_miss, selector_patch};
 use super::network::{Network, name_of, routes, services, written};

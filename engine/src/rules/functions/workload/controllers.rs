@@ -1,6 +1,6 @@
 //! Workloads that lack pods, Jobs that fail, and claims and volumes that are lost.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::messages::with_log;
 use crate::rules::functions::prelude::*;

@@ -1,6 +1,6 @@
 //! Objects that were asked to go and are still there.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::replicas::{self, Troubled};
 use crate::finding::workload_name;

@@ -1,6 +1,6 @@
 //! One finding for a workload, however many of its pods are in trouble.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::finding::workload_name;
 use crate::rules::functions::prelude::*;
@@ -32,7 +32,7 @@ pub(super) fn per_workload<'f>(
     trouble: &dyn Fn(&'f Pod) -> Option<Troubled<'f>>,
     word: &dyn Fn(&Troubled<'f>, Found) -> Found,
 ) -> Vec<Found> {
-    let (mut findings, mut index_of) = (Vec::<Found>::new(), HashMap::new());
+    let (mut findings, mut index_of) = (Vec::<Found>::new(), HashMap::default());
     let mut all: Vec<Troubled<'f>> = cx.facts.kubernetes.pods.iter().filter_map(trouble).collect();
     // A replica whose trouble is over must not speak for one whose trouble is not.
     all.order_by_key(|Troubled { container, .. }| {
@@ -59,7 +59,7 @@ fn first_of_workload(cx: &Context<'_>, Troubled { pod, container, word }: &Troub
         .set_known("image", container.and_then(|container| container.image.as_ref()));
     found
         .on_node(pod.node.as_deref())
-        .set_known("workload", controller(&pod.meta.reference("Pod"), pod.meta.owner.as_ref()))
+        .set_known("workload", controller(&pod.meta.reference("Pod"), pod.meta.owner.as_deref()))
 }
 
 #[cfg(test)]

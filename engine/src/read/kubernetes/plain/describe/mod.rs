@@ -98,7 +98,7 @@ pub(in crate::read) fn read_describe(scan: &mut Scan<'_>, start: usize) -> Optio
         let meta = Meta { name: about.name.clone(), namespace: about.namespace.clone(), span, ..Meta::default() };
         let wired = wiring::of_description(kind, &meta, Cells(&lines), &tree).filter(|_| !block.is_elided);
         batch.items.extend(wired.map(Box::new).map(Item::Wired));
-        batch.items.push(Item::Other(Other { kind: kind.to_owned(), meta, health }));
+        batch.push(Item::Other(Other { kind: kind.to_owned(), meta, health }));
     }
     if let Some(Item::Node(node, _)) = batch.items.last_mut().filter(|_| block.has("Taints")) {
         node.taints.get_or_insert_default();

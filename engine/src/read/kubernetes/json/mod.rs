@@ -1,5 +1,9 @@
 //! Lists and streams of well-formed JSON, which is how large input comes. They are read item by item, without a tree.
 
+mod paged;
+
+pub(in crate::read) use paged::read_paged_list;
+
 use super::kind::Kind;
 use super::list::{self, List, Stretch};
 use super::object::{self, Object, Shown};
@@ -84,6 +88,11 @@ impl<'t> Items<'t> {
         starts_object(text, first).then_some(Self { text, first, listed, is_stream: false })
     }
 
+    /// Items start alike: with the same indentation and the same key.
+    fn opening(&self) -> Option<&'t str> {
+        key_at(self.text, self.first + 1).map(|(_, value)| self.text.part(self.first..value))
+    }
+
     fn read(&self, scan: &mut Scan<'_>, start: usize) -> Option<usize> {
         let read = list::read(scan, self, self.first);
         // A list that holds other things too is taken apart as a tree.
@@ -91,8 +100,11 @@ impl<'t> Items<'t> {
         if read.end == self.first || !read.is_cut && (read.is_mixed || goes_on) {
             return None;
         }
-        let closed =
-            if self.is_stream { Some(read.end) } else { list_end(self.text, start, read.end).filter(|_| !read.is_cut) };
+        let closed = if self.is_stream {
+            Some(read.end)
+        } else {
+            list_end(self.text, self.text.byte(start), read.end).filter(|_| !read.is_cut)
+        };
         let end = closed.unwrap_or(read.end);
         scan.claim("kubernetes-objects", start..end);
         if closed.is_none() {
@@ -104,10 +116,16 @@ impl<'t> Items<'t> {
 
     /// Adds the object at `start` and gives its end, unless it is malformed or of a kind that needs its tree.
     fn add_typed(&self, stretch: &mut Stretch<'_>, start: usize) -> Option<usize> {
-        let mut object = Object::default();
-        let end = typed(self.text, start, &mut object)?;
+        let (mut object, mut last_spec) = (Object::default(), stretch.last_spec.take());
+        let end = typed(stretch.batch.text.as_str(), start, &mut object)?;
         let span = stretch.batch.text.span(start..end);
-        object::add(&mut stretch.batch, has_facts(&object, self.listed)?, &object, Shown::WHOLE, span);
+        match has_facts(&object, self.listed)? {
+            Kind::Pod => {
+                object::add_listed_pod(&mut stretch.batch, object, &mut last_spec, span);
+                stretch.last_spec = last_spec;
+            }
+            kind => object::add(&mut stretch.batch, kind, &object, Shown::WHOLE, span),
+        }
         Some(end)
     }
 
@@ -117,7 +135,7 @@ impl<'t> Items<'t> {
         stretch.is_cut = parsed.is_cut;
         let is_object = tree::add_item(&mut stretch.batch, &parsed.tree, self.listed);
         stretch.is_mixed |= !is_object && !parsed.tree.entries().is_empty();
-        (is_object || start > self.first).then_some(parsed.end)
+        (is_object || start != self.first).then_some(parsed.end)
     }
 }
 
@@ -132,19 +150,19 @@ impl List for Items<'_> {
         });
     }
 
-    /// Items start alike: with the same indentation and the same key.
     fn guess_start(&self, from: usize, to: usize) -> Option<usize> {
-        let (_, value) = key_at(self.text, self.first + 1)?;
-        let opening = self.text.part(self.first..value);
-        let bytes = self.text.as_bytes().get(from..to.min(self.text.len()))?;
-        let mut found = memchr::memmem::find_iter(bytes, opening.as_bytes()).map(|at| from + at);
-        // Without indentation, an owner reference starts like an item too.
-        found.by_ref().take(8).find(|&at| {
-            let mut object = Object::default();
-            typed(self.text.part(..self.text.floor_char_boundary(to)), at, &mut object).is_some()
-                && object.metadata.name.is_set()
-        })
+        let near = self.text.part(self.text.ceil_char_boundary(from)..self.text.floor_char_boundary(to));
+        Some(self.text.ceil_char_boundary(from) + item_in(near, self.opening()?)?)
     }
+}
+
+/// What looks like the start of an item, given how the first one starts.
+fn item_in(text: &str, opening: &str) -> Option<usize> {
+    // Without indentation, an owner reference starts like an item too.
+    memchr::memmem::find_iter(text.as_bytes(), opening).take(8).find(|&at| {
+        let mut object = Object::default();
+        typed(text, at, &mut object).is_some() && object.metadata.name.is_set()
+    })
 }
 
 fn typed<'t>(text: &'t str, start: usize, object: &mut Object<'t>) -> Option<usize> {
@@ -183,12 +201,12 @@ fn key_at(text: &str, at: usize) -> Option<(&str, usize)> {
     (text.byte(colon) == b':').then(|| (key, after_space(text, colon + 1)))
 }
 
-/// The end of the list that starts at `start`, whose last item ends at `at`.
-fn list_end(text: &str, start: usize, at: usize) -> Option<usize> {
+/// The end of the list that starts with this bracket, and whose last item ends at `at`.
+fn list_end(text: &str, opening: u8, at: usize) -> Option<usize> {
     let near = envelope(text, at);
     let after = |at, bracket| Some(after_space(near, at) + 1).filter(|&end| near.byte(end - 1) == bracket);
     let mut at = after(at, b']')?;
-    if text.byte(start) == b'[' {
+    if opening == b'[' {
         return Some(at);
     }
     while let Some((_, value)) = key_at(near, at) {
