@@ -51,8 +51,10 @@ function environment(path) {
   const flags = [
     `--remap-path-prefix=${join(cargoHome, "registry", "src")}=`,
     "-Ctarget-feature=+simd128",
-    // Built for size, hardly any function would be inlined, and an engine does not make up for that.
-    "-Cllvm-args=-inline-threshold=20",
+    // Built for size, hardly any small function would be inlined, and every large one with one caller would. The engines
+    // make up for neither, and compile a function only as a whole.
+    "-Cllvm-args=-inline-threshold=45",
+    "-Cllvm-args=-inline-max-stacksize=16",
   ];
   return {
     PATH: path,

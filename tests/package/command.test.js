@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { diagnose } from "aksplain";
 import {
   FREE_CLUSTER,
   NATIVE,
@@ -38,6 +39,20 @@ spawnSync("mkfifo", [join(cwd, "odd/pipe")]);
 writeFileSync(join(cwd, "huge.json"), "");
 truncateSync(join(cwd, "huge.json"), 2_000_000_001);
 
+const padded = (index) => ({
+  apiVersion: "v1",
+  kind: "Pod",
+  metadata: { name: `web-${index}`, annotations: { note: "🔥".repeat(1000) } },
+  status: { phase: "Running", reason: index === 1100 ? "CrashLoopBackOff" : undefined },
+});
+/** So large that it is read a page at a time. */
+const LARGE = JSON.stringify(
+  { kind: "List", items: Array.from({ length: 1200 }, (_, index) => padded(index)) },
+  null,
+  2,
+);
+writeFileSync(join(cwd, "large.json"), `\ufeff${LARGE}`);
+
 function both(args, input = "") {
   const options = { cwd, input, encoding: "utf8", maxBuffer: 1e8 };
   const dated = args.includes("--today") ? args : ["--today", TODAY, ...args];
@@ -48,6 +63,7 @@ for (const [status, args, input] of [
   [1, [], STOPPED],
   [1, ["incident"]],
   [1, ["odd"]],
+  [1, ["large.json"]],
   [0, ["redact", "odd", "stopped.json"]],
   [1, [], `${"a long line\n".repeat(200_000)}${STOPPED}`],
   [0, ["redact"], "az login -u jo@contoso.com -p hunter2"],
@@ -123,6 +139,14 @@ test("offsets in its JSON are string indexes", () => {
   const text = `🔥🔥\n${STOPPED}`;
   const [{ evidence }] = JSON.parse(both(["--format", "json"], text)[0].stdout).findings;
   assert.equal(text.slice(evidence[0].start, evidence[0].end), evidence[0].excerpt);
+});
+
+test("a large file, and its bytes, give the report of its text", async () => {
+  const report = await diagnose({ name: "large.json", content: LARGE }, { today: TODAY });
+  const [{ start, end, excerpt }] = report.findings[0].evidence;
+  assert.equal(LARGE.slice(start, end), excerpt);
+  assert.deepEqual(JSON.parse(both(["--format", "json", "large.json"])[0].stdout), report);
+  assert.deepEqual(await diagnose({ name: "large.json", content: Buffer.from(LARGE) }, { today: TODAY }), report);
 });
 
 test("a closed pipe is no error", async () => {

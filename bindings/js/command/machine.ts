@@ -75,7 +75,8 @@ function open(path: string): object {
   const checkUnchanged = (): void => {
     const now = fstatSync(file);
     if (now.size < atFirst.size) throw new Error(CUT_SHORT);
-    if (now.size === atFirst.size && now.mtimeMs !== atFirst.mtimeMs) throw new Error("it was changed while it was read");
+    if (now.size === atFirst.size && now.mtimeMs !== atFirst.mtimeMs)
+      throw new Error("it was changed while it was read");
   };
   return {
     size: atFirst.size,

@@ -58,18 +58,19 @@ fn has_own_text(pieces: &[Piece<'_>]) -> bool {
 }
 
 /// Whether a program reads this argument again: as its own name, as a script, as JSON or as a query.
-fn is_code(pieces: &[Piece<'_>], before: &[Vec<Piece<'_>>]) -> bool {
-    // A program can be named with its path.
-    let is_one_of = |pieces: &Vec<Piece<'_>>, words: &[&str]| {
-        let Some((Piece::Own(last), earlier)) = pieces.split_last() else { return false };
-        let is_name = |path: &str| path.ends_with('/') || path.is_empty() && earlier.is_empty();
-        words.iter().any(|word| last.strip_suffix(word).is_some_and(is_name))
-    };
-    let follows = |words| before.last().is_some_and(|last| is_one_of(last, words));
-    let has_shell = || before.iter().any(|one| is_one_of(one, &["sh", "bash", "pwsh", "powershell", "ssh", "eval"]));
+fn is_code(pieces: &[Piece<'_>], before: Option<&Vec<Piece<'_>>>, follows_shell: bool) -> bool {
     let has_marks =
         |piece: &Piece<'_>| matches!(piece, Piece::Own(text) if text.contains([' ', '"', '\'', ';', '|', '(']));
-    before.is_empty() || follows(&["--command", "--scripts"]) || has_shell() || pieces.iter().any(has_marks)
+    follows_shell
+        || before.is_none_or(|last| is_one_of(last, &["--command", "--scripts"]))
+        || pieces.iter().any(has_marks)
+}
+
+/// A program can be named with its path.
+fn is_one_of(pieces: &[Piece<'_>], words: &[&str]) -> bool {
+    let Some((Piece::Own(last), earlier)) = pieces.split_last() else { return false };
+    let is_name = |path: &str| path.ends_with('/') || path.is_empty() && earlier.is_empty();
+    words.iter().any(|word| last.strip_suffix(word).is_some_and(is_name))
 }
 
 /// One command, quoted for a shell.
@@ -100,9 +101,12 @@ pub(super) fn powershell_guard(names: &[String]) -> Option<String> {
 /// With `answer_slot`, what the command prints goes into that slot's variable.
 pub(super) fn command(arguments: &[Vec<Piece<'_>>], answer_slot: Option<&str>, shell: Shell) -> Quoted {
     let (mut line, mut needs) = (String::new(), Vec::new());
+    let first_shell =
+        arguments.iter().position(|one| is_one_of(one, &["sh", "bash", "pwsh", "powershell", "ssh", "eval"]));
     for (index, pieces) in arguments.iter().enumerate() {
         let plain_only;
-        let pieces = if is_code(pieces, arguments.get(..index).unwrap_or_default()) {
+        let pieces = if is_code(pieces, arguments.get(index.wrapping_sub(1)), first_shell.is_some_and(|at| at < index))
+        {
             plain_only = Vec::from_iter(pieces.iter().map(|piece| piece.if_plain(has_own_text(pieces))));
             &plain_only
         } else {

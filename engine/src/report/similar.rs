@@ -39,6 +39,9 @@ pub(super) fn for_report(cx: &Context<'_>, unexplained: &[Span], paste: &Paste) 
         (4.., 2..) => close.share >= 0.4,
         (words, _) => words >= 3 && close.share >= 0.75,
     };
+    if texts.is_empty() {
+        return Vec::new();
+    }
     best(&texts, cx.own_rules, &is_close, 0.75, SIMILAR_SHOWN)
 }
 
@@ -57,7 +60,7 @@ fn best(
 ) -> Vec<Similar> {
     let mut all = Vec::new();
     for catalogue in own.into_iter().chain([Catalogue::built_in()]) {
-        for close in texts.iter().flat_map(|text| catalogue.closest(text).into_iter().filter(is_close).take(most)) {
+        for close in catalogue.closest(texts).into_iter().flat_map(|all| all.into_iter().filter(is_close).take(most)) {
             let Some(rule) = catalogue.rule(close.rule) else { continue };
             let Some(case) = rule.case.get(close.case) else { continue };
             // A user's few rules make every word common, and still theirs are the more exact.

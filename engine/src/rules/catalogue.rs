@@ -1,5 +1,6 @@
 //! A set of rules: the built-in ones, or a user's.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use foldhash::HashMap;
@@ -20,6 +21,7 @@ static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
         rules: rules.into_iter().map(stored).collect(),
         index: OnceLock::new(),
         search: OnceLock::new(),
+        was_searched: AtomicBool::new(false),
     }
 });
 
@@ -31,6 +33,7 @@ pub(crate) struct Catalogue {
     rules: Vec<Stored>,
     index: OnceLock<Index>,
     search: OnceLock<search::Index>,
+    was_searched: AtomicBool,
 }
 
 /// A built-in rule is opened only when a paste may concern it.
@@ -67,6 +70,7 @@ impl Catalogue {
             rules: rules.into_iter().map(stored).collect(),
             index: OnceLock::new(),
             search: OnceLock::new(),
+            was_searched: AtomicBool::new(false),
         }
     }
 
@@ -91,9 +95,14 @@ impl Catalogue {
         self.ids().any(|own| own == id)
     }
 
-    /// The cases that share words with `text`, the closest first.
-    pub fn closest(&self, text: &str) -> Vec<Close> {
-        self.search.get_or_init(|| search::Index::of(self)).closest(text)
+    /// For each text, the cases that share words with it, the closest first.
+    pub fn closest(&self, texts: &[&str]) -> Vec<Vec<Close>> {
+        let closest_in = |index: &search::Index| texts.iter().map(|text| index.closest(text)).collect();
+        // The command asks only once, so the whole index is made when it is needed again.
+        match self.was_searched.swap(true, Ordering::Relaxed) {
+            true => closest_in(self.search.get_or_init(|| search::Index::of(self, None))),
+            false => closest_in(&search::Index::of(self, Some(texts))),
+        }
     }
 
     /// The cues that `message` may match, in the order in which they are to be tried.

@@ -156,11 +156,11 @@ fn settle(facts: &Facts) -> (Crowds<'_>, Vec<Arc<Load>>) {
 }
 
 fn are_alike(left: &Pod, right: &Pod) -> bool {
-    left.spec == right.spec
+    left.meta.owner == right.meta.owner
+        && left.meta.labels == right.meta.labels
         && left.meta.deleting == right.meta.deleting
         && left.meta.namespace == right.meta.namespace
-        && left.meta.labels == right.meta.labels
-        && left.meta.owner == right.meta.owner
+        && left.spec == right.spec
 }
 
 impl Crowds<'_> {

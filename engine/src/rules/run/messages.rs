@@ -190,3 +190,22 @@ fn replica_key(message: &Message) -> Option<String> {
         named.and_then(|(before, rest)| Some((before, rest.split_once(')')?.1))).unwrap_or((message.as_str(), ""));
     Some(format!("{}/{workload} {reason} {before}{after}", pod.namespace.as_deref().unwrap_or("")))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_log_counts_every_pod_and_words_a_late_fault() {
+        let line = |words: &str| format!("I1026 09:00:00.427991       1 orchestrator.go:546] {words}\n");
+        let refused = |pod| {
+            line(&format!(
+                "Pod shop/a{pod}-0 can't be scheduled on aks-web-1-vmss, reasons: Insufficient cpu; debugInfo="
+            ))
+        };
+        let pods = 2 * super::MESSAGES_AT_ONCE;
+        let late = line("Node group aks-web-1-vmss is not ready for scaleup - backoff");
+        let report = crate::diagnose(&(0..pods).map(refused).chain([late]).collect::<String>()).unwrap();
+        let found = |rule: &str| report.findings.iter().find(|finding| finding.rule == rule).unwrap();
+        assert_eq!(1 + found("sched/insufficient-resources").others.len(), pods);
+        assert!(!found("autoscaler/backoff").fixes.is_empty());
+    }
+}

@@ -49,16 +49,19 @@ pub(crate) struct Close {
 }
 
 impl Index {
-    pub fn of(catalogue: &Catalogue) -> Self {
+    /// With `texts`, it is made sooner, and serves only for those.
+    pub fn of(catalogue: &Catalogue, texts: Option<&[&str]>) -> Self {
+        let mut is_wanted = vec![texts.is_none(); SLOTS];
+        for (term, _) in texts.into_iter().flatten().flat_map(|text| terms_in(text)) {
+            is_wanted.get_mut(term as usize % SLOTS).into_iter().for_each(|is_wanted| *is_wanted = true);
+        }
         let places = 0..catalogue.contents.rules.len();
-        let rules = threads::map(places, |place| catalogue.rule(place).map(|rule| terms_of(rule)).unwrap_or_default());
-        let postings = Vec::with_capacity(rules.iter().map(Vec::len).sum());
-        let mut index = Self { cases: Vec::new(), slots: vec![0; SLOTS], postings };
-        for (place, terms) in rules.iter().enumerate() {
-            for &(case, term, weight) in terms {
-                let own = (place, usize::from(case));
-                index.cases.extend((index.cases.last() != Some(&own)).then_some(own));
-                index.add(term, index.cases.len() as u32 - 1, weight);
+        let terms_at = |place| catalogue.rule(place).map(|rule| terms_of(rule, &is_wanted)).unwrap_or_default();
+        let mut index = Self { cases: Vec::new(), slots: vec![0; SLOTS], postings: Vec::new() };
+        for (place, cases) in threads::map(places, terms_at).into_iter().enumerate() {
+            for (case, terms) in cases {
+                terms.into_iter().for_each(|(term, weight)| index.add(term, index.cases.len() as u32, weight));
+                index.cases.push((place, case));
             }
         }
         index
@@ -82,12 +85,8 @@ impl Index {
 
     /// The closest first.
     pub fn closest(&self, text: &str) -> Vec<Close> {
-        let mut terms = Vec::new();
-        each_term(text.part(..text.floor_char_boundary(QUERY_BYTES)), &mut |term, kind| {
-            terms.extend(Some((term, kind)).filter(|new| !terms.contains(new)));
-        });
         let (mut found, mut whole) = (HashMap::<u32, Close>::default(), 0.0);
-        for (term, kind) in terms {
+        for (term, kind) in terms_in(text) {
             let postings: Vec<&Posting> = self.sharing_slot(term).filter(|it| it.term == term).collect();
             // A word that no case has is most often a name, so it counts little against them.
             let rarity =
@@ -117,19 +116,33 @@ impl Index {
     }
 }
 
-/// Each with the place of its case, and its weight.
-fn terms_of(rule: &Rule) -> Vec<(u16, Term, u8)> {
+/// Each once.
+fn terms_in(text: &str) -> Vec<(Term, Kind)> {
     let mut terms = Vec::new();
-    for (place, case) in (0..).zip(&rule.case).filter(|(_, case)| !case.guess) {
+    each_term(text.part(..text.floor_char_boundary(QUERY_BYTES)), &mut |term, kind| {
+        terms.extend(Some((term, kind)).filter(|new| !terms.contains(new)));
+    });
+    terms
+}
+
+/// The place of each case, with those of its terms whose slot `is_wanted`, and their weights.
+fn terms_of(rule: &Rule, is_wanted: &[bool]) -> Vec<(usize, Vec<(Term, u8)>)> {
+    let of_case = |(place, case)| {
+        let mut terms = Vec::new();
         for (text, weight) in texts(rule, case) {
             for part in prose::parts(text) {
                 if let prose::Part::Text(words) = part {
-                    each_term(words, &mut |term, _| terms.push((place, term, weight)));
+                    each_term(words, &mut |term, _| {
+                        if is_wanted.get(term as usize % SLOTS) == Some(&true) {
+                            terms.push((term, weight));
+                        }
+                    });
                 }
             }
         }
-    }
-    terms
+        (place, terms)
+    };
+    rule.case.iter().enumerate().filter(|(_, case)| !case.guess).map(of_case).collect()
 }
 
 /// The most telling first.

@@ -75,6 +75,10 @@ pub(crate) fn mask_part(text: &str, secrets: &[Range<usize>], part: Range<usize>
 fn scan_at_depth(text: &str, depth: usize) -> Found {
     let mut found = scan_markers(text);
     shapes::tokens(text, &mut found);
+    // Most texts are one name, which can be a secret only by its looks.
+    if looks::next_run(text, 0, looks::WORD) == Some(0..text.len()) {
+        return found;
+    }
     scan_words(text, &mut found);
     unnamed::find(text, &mut found);
     if depth < DEEPEST_NESTING {

@@ -14,7 +14,7 @@ const PORT_END: &str = "432:";
 const REACH: usize = 300;
 
 pub(super) fn find(text: &str, found: &mut Found) {
-    // Most texts are one name, for which setting up a search costs more than all else.
+    // Setting up a search costs more than all else that is done with a short text.
     if !text.contains(':') {
         return;
     }

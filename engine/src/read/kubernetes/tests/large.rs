@@ -56,3 +56,36 @@ fn progress_grows_toward_one() {
     let shares = shares.lock().unwrap();
     assert!(shares.len() > 1 && shares.is_sorted() && (0.8..=1.0).contains(shares.last().unwrap()), "{shares:?}");
 }
+
+#[test]
+fn a_pod_shares_with_the_one_before_it_only_what_is_the_same() {
+    let base = r#"{"kind": "Pod", "metadata": {"name": "web-0", "namespace": "shop", "labels": {"app": "web"},
+        "ownerReferences": [{"kind": "ReplicaSet", "name": "web"}]},
+        "spec": {"nodeName": "one", "volumes": [{"name": "data", "emptyDir": {}}],
+            "containers": [{"name": "app", "resources": {"requests": {"cpu": "1"}}}]},
+        "status": {"conditions": [{"type": "Ready", "status": "True"}],
+            "containerStatuses": [{"name": "app", "resources": {"requests": {"cpu":  "1"}}}]}}"#;
+    let changes = [
+        ("\"shop\"", "\"till\""),
+        ("\"app\": \"web\"", "\"app\": \"db\""),
+        ("ReplicaSet", "Job"),
+        ("\"one\"", "\"two\""),
+        ("emptyDir", "ephemeral"),
+        ("\"cpu\": \"1\"", "\"cpu\": \"2\""),
+        ("\"cpu\":  \"1\"", "\"cpu\":  \"3\""),
+        ("\"True\"", "\"False\""),
+        ("\"True\"", "\"True\", \"message\": \"at last\""),
+    ];
+    let last = |pods: &[&str]| {
+        let mut pod = paste(&format!("[{}]", pods.join(","))).clusters[0].kubernetes.pods.pop().unwrap();
+        pod.meta.span = Default::default();
+        format!("{pod:?}")
+    };
+    for (old, new) in changes {
+        let changed = base.replace(old, new);
+        for [first, second] in [[base, &changed], [&changed, base], [&changed, &changed]] {
+            let second = second.replace("web-0", "web-1");
+            assert_eq!(last(&[first, &second]), last(&[&second]), "{new}");
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! The fix for what cannot change once a pool is made: a new pool like the old one.
 
+use std::sync::LazyLock;
+
 use crate::rules::functions::prelude::*;
 use crate::tables::az;
 use crate::tables::fields::{self, FieldRow, Level, Takes};
@@ -13,6 +15,13 @@ const REPORTED: &str = "name id type apiVersion resourceGroup eTag status system
 const USUAL: &[&str] = &["OS", "Rolling", "LocalUser", "OCIContainer"];
 /// Of a pool that the paste does not show, at least these are looked up.
 const ESSENTIAL: &[&str] = &["mode", "vmSize", "count", "osType"];
+
+/// The fields that a new pool can be given, each with its flag.
+static OFFERED: LazyLock<Vec<(&FieldRow, &str, Takes)>> = LazyLock::new(|| {
+    let offered = az::flags_of("nodepool add");
+    let flag_of = |row: &FieldRow| row.flags().find(|(flag, _)| offered.contains(flag));
+    fields::of(Level::Pool).filter_map(|row| flag_of(row).map(|(flag, takes)| (row, flag, takes))).collect()
+});
 
 pub(crate) struct Replacement {
     pub commands: Vec<CommandLine>,
@@ -29,10 +38,9 @@ pub(crate) fn replacement(
     at_fault: Option<&str>,
 ) -> Replacement {
     let (mut commands, mut notes) = (Vec::new(), Vec::new());
-    let (given, offered) = (add.as_command(&[]), az::flags_of("nodepool add"));
+    let given = add.as_command(&[]);
     let (mut covered, mut files) = (Vec::new(), Vec::new());
-    for row in fields::of(Level::Pool) {
-        let Some((flag, takes)) = row.flags().find(|(flag, _)| offered.contains(flag)) else { continue };
+    for &(row, flag, takes) in OFFERED.iter() {
         let field = pool.map(|pool| pool.field(row.path)).unwrap_or_default();
         let is_set_anew = given.has(flag) || at_fault.is_some_and(|path| same_key(path, row.path));
         let carried = match field.value() {
