@@ -1,6 +1,9 @@
 //! What must hold for any input. Each function is a fuzz target, and panics on a fault.
 
+mod pages;
+
 use aksplain::{Cases, Policy, Report, Request, Shell, TextOptions};
+pub use pages::pages;
 
 const CLUSTER: &str = include_str!("../../engine/tests/policy/sound.json");
 
@@ -76,6 +79,6 @@ fn what_fuzzing_found_stays_fixed() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/finds")).unwrap() {
         let path = entry.unwrap().path();
         println!("{}", path.display());
-        [diagnose, redact, policy, rules].iter().for_each(|target| target(&std::fs::read(&path).unwrap()));
+        [diagnose, redact, policy, rules, pages].iter().for_each(|target| target(&std::fs::read(&path).unwrap()));
     }
 }

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { Failure, ROOT, run, together, which } from "./process.js";
 import { installWasmBindgen, installWasmToolchain, WASM_TARGET } from "./setup.js";
 
-/** The aim is 1,100 KB. Until it is met, this keeps the file from growing. */
+/** Just above its size, so that it cannot grow unseen. */
 const GZIPPED_LIMIT = 1_900_000;
 /** The toolchain for wasm may be another compiler, and two compilers must not share a folder. */
 const TARGET_FOLDER = join(ROOT, "target/wasm");
