@@ -34,6 +34,6 @@ pub fn pages(bytes: &[u8]) {
     let text = [before.as_bytes(), bytes, after.as_bytes()].concat();
     if let Some(body) = paged(Box::new(Held(text.clone()))) {
         let by_pages = Request::new().body("paste".to_owned(), body).diagnose();
-        assert_eq!(by_pages, Request::new().bytes("paste", &*text).diagnose());
+        assert_eq!(by_pages, Request::new().bytes("paste", &text).diagnose());
     }
 }
