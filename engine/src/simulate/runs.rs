@@ -148,8 +148,9 @@ fn respects_budgets(steps: &[Step<'_>]) -> bool {
 fn follows_proof(world: &World<'_>, steps: &[Step<'_>]) -> bool {
     // The proofs look at the last moment alone, which says too little of a rollout or an upgrade.
     let has_phases = world.has_retired || steps.iter().any(|step| matches!(step, Step::Upgrade(_)));
-    // Nor do they follow the choice of victims, or a Pending pod whose way opens when other pods move.
-    let has_outsiders = world.owners.iter().any(|owner| owner.preempted_by.is_some())
+    // Nor do they follow the choice of victims, a Pending pod that lost a race, or one whose way opens when others move.
+    let has_outsiders = world.has_raced
+        || world.owners.iter().any(|owner| owner.preempted_by.is_some())
         || world.dormant.iter().any(|&pod| !world.pods[pod].is_gone && world.shape_of(pod).minds_other_pods());
     !has_phases && !has_outsiders && !world.has_chosen && world.stalls.is_empty()
 }

@@ -1,8 +1,8 @@
 //! Gives the waiting pods their nodes, one after another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::arena::{Id, PodId, ShapeId, SiteId};
+use super::arena::{ClassId, Id, PodId, ShapeId, SiteId};
 use super::world::World;
 use crate::source::Order;
 
@@ -14,9 +14,26 @@ impl World<'_> {
 
     /// Lets the pods that had no node at the start take what room there is. They preempt nothing.
     pub fn wake_dormant(&mut self) {
+        let asleep = self.dormant.clone();
         std::mem::swap(&mut self.waiting, &mut self.dormant);
-        self.place_waiting(Self::find);
+        let has_placed = self.place_waiting(Self::find);
         std::mem::swap(&mut self.waiting, &mut self.dormant);
+        self.has_raced = self.has_raced || has_placed && self.has_loser(&asleep);
+    }
+
+    /// Whether one of these pods still waits, while an unlike one took a node that suits it.
+    fn has_loser(&self, pods: &[PodId]) -> bool {
+        let mut winners: BTreeMap<ClassId, BTreeSet<ShapeId>> = BTreeMap::new();
+        for pod in pods.iter().map(|&pod| &self.pods[pod]) {
+            if let Some(site) = pod.site {
+                winners.entry(self.sites[site].class).or_default().insert(pod.shape);
+            }
+        }
+        let left: BTreeSet<ShapeId> = self.dormant.iter().map(|&pod| self.pods[pod].shape).collect();
+        left.into_iter().any(|shape| {
+            let open = self.shapes[shape].wishes.iter().flat_map(|wishes| &self.reaches[wishes.reach].open);
+            open.filter_map(|class| winners.get(class)).flatten().any(|&winner| winner != shape)
+        })
     }
 
     /// One pass over the queue. Says whether any pod got a node.

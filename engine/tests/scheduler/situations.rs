@@ -257,6 +257,21 @@ fn a_verified_fix_has_room_for_every_replica() {
 }
 
 #[test]
+fn a_new_node_that_another_pending_pod_could_take_is_no_verified_fix() {
+    let on_node = pending("1500m", "nodeName: aks-app-20240101-vmss000001").replace("cart", "till");
+    let [cart, rival] = [pending("1", ""), pending("1500m", "").replace("cart", "search")];
+    for (first, second) in [(&cart, &rival), (&rival, &cart)] {
+        let pool = pools(r#""count": 1, "enableAutoScaling": false"#);
+        let objects = [node("app", 1, ""), on_node.replace("Pending", "Running"), first.clone(), second.clone()];
+        let report = whole(&[pool, objects.concat()]);
+        let fixes = report.findings.iter().flat_map(|finding| &finding.fixes);
+        let one_more: Vec<_> =
+            fixes.filter(|fix| fix.commands.iter().any(|own| own.ends_with("--node-count 2"))).collect();
+        assert!(!one_more.is_empty() && one_more.iter().all(|fix| !fix.verified), "{one_more:#?}");
+    }
+}
+
+#[test]
 fn a_fix_that_leaves_replicas_waiting_says_so() {
     let without_pool = tainted("app", "batch").replace(&format!("{POOL}: app, "), "").replace("aks-app-20240101-", "");
     let report = whole(&[without_pool, replicas(3, "1", "")]);
