@@ -88,16 +88,16 @@ for (const [fault, response] of Object.entries({
 }
 
 test("when the wasm traps, the page says so, keeps the paste and recovers without the network", async ({ origin }) => {
-  // With 32 MB of memory, the real engine traps on a larger file.
+  // With 32 MB of memory, the real engine traps on a larger log.
   const browser = await chromium.launch({ ...(await launchOptions()), args: ["--js-flags=--wasm-max-mem-pages=512"] });
   const app = new App(await browser.newPage({ baseURL: origin }));
   await app.open();
   await app.editor.fill(STOPPED);
   await expect(app.answer).toContainText("state/already-stopped");
   await app.page.context().setOffline(true);
-  await app.drop(file("pods.json", largePaste(40e6)));
+  await app.drop(file("web.log", "2026-03-14T09:26:53Z GET /health 200 OK\n".repeat(1e6)));
   await expect(app.answer.getByRole("alert")).toContainText("The engine crashed");
-  await app.button("Remove pods.json").click();
+  await app.button("Remove web.log").click();
   await expect(app.editor).toContainText("az aks stop");
   await expect(app.answer).toContainText("state/already-stopped");
   await browser.close();

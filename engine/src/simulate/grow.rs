@@ -40,7 +40,11 @@ impl<'f> World<'f> {
     }
 
     pub fn enlarge(&mut self, pool: &str, count: usize) {
-        self.add_across_zones(&self.models_of(pool), count);
+        let models = self.models_of(pool);
+        let last = self.add_across_zones(&models, count).pop();
+        // Where a zone is left with fewer nodes, the last one could as well have gone there.
+        let of_last = last.map_or(0, |site| self.nodes_like(&self.classes[self.sites[site].class].model));
+        self.is_by_chance |= models.iter().any(|model| self.nodes_like(model) < of_last);
         self.settle();
         self.wake_dormant();
     }
@@ -51,14 +55,16 @@ impl<'f> World<'f> {
         (0..count.min(MOST_NODES)).filter_map(next).collect()
     }
 
+    /// How many nodes its pool has in its zone.
+    fn nodes_like(&self, model: &Host<'_>) -> usize {
+        let in_pool = self.classes.iter().filter(|class| class.model.pool_name == model.pool_name);
+        in_pool.filter(|class| zone_of(&class.model) == zone_of(model)).map(|class| class.size).sum()
+    }
+
     fn by_need(&self, models: &[Arc<Host<'f>>]) -> Vec<Arc<Host<'f>>> {
-        let nodes = |model: &Host<'_>| -> usize {
-            let in_pool = self.classes.iter().filter(|class| class.model.pool_name == model.pool_name);
-            in_pool.filter(|class| zone_of(&class.model) == zone_of(model)).map(|class| class.size).sum()
-        };
         self.spend(self.classes.len() * models.len());
         let mut ranked: Vec<_> =
-            models.iter().enumerate().map(|(index, own)| (nodes(own), self.tactic.tie(index), own)).collect();
+            models.iter().enumerate().map(|(index, own)| (self.nodes_like(own), self.tactic.tie(index), own)).collect();
         ranked.order_by_key(|&(nodes, tie, _)| (nodes, tie));
         ranked.into_iter().map(|(.., model)| Arc::clone(model)).collect()
     }

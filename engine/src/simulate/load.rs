@@ -51,7 +51,7 @@ impl<'f> World<'f> {
             stalls: Vec::new(),
             unknown: Vec::new(),
             has_chosen: false,
-            has_raced: false,
+            is_by_chance: false,
             step: 0,
             tactic: Tactic { number: 0, sites_compared: if scheduler.node_count() > 100 { 1 } else { 8 } },
             work: Cell::new(0),
@@ -237,8 +237,8 @@ impl<'f> World<'f> {
         }
         self.dormant.iter().for_each(|&pod| self.pods[pod].gets_ready = false);
         self.wake_dormant();
-        // All runs start from this order, so it is no choice of theirs.
-        self.has_raced = false;
+        // All runs start from this order.
+        self.is_by_chance = false;
     }
 
     fn load_doubts(&mut self, scheduler: &Scheduler<'_>) {

@@ -45,22 +45,10 @@ impl<'f> Stage<'f> {
     /// The same end, sooner, for steps that drain nothing. It leaves out the nodes, and how sure each fate is.
     pub fn try_fix(&self, steps: &[Step<'f>]) -> Outcome<'f> {
         let Some(first) = self.first_run(steps) else { return Outcome { gave_up: true, ..Outcome::default() } };
-        let (world, proof) = (&first.world, prove(&first.world, false));
-        let is_worst = match harm(&first) {
-            (_, true, is_preempted) => is_preempted || !world.shapes.ids().any(|shape| world.can_preempt(shape)),
-            _ => {
-                follows_proof(world, steps)
-                    && proof
-                        .bounds
-                        .iter()
-                        .all(|(&owner, bounds)| bounds.most == 0 && !world.owners[owner].is_per_node())
-            }
-        };
-        if is_worst {
-            return conclude(first, &[], steps, proof);
-        }
-        let (shown, _) = self.with_other_runs(first, steps);
-        let proof = if shown.world.tactic.number == 0 { proof } else { prove(&shown.world, false) };
+        let (world, (_, is_stranding, is_preempted)) = (&first.world, harm(&first));
+        let is_worst = is_stranding && (is_preempted || !world.shapes.ids().any(|shape| world.can_preempt(shape)));
+        let shown = if is_worst { first } else { self.with_other_runs(first, steps).0 };
+        let proof = prove(&shown.world, false);
         conclude(shown, &[], steps, proof)
     }
 
@@ -148,8 +136,8 @@ fn respects_budgets(steps: &[Step<'_>]) -> bool {
 fn follows_proof(world: &World<'_>, steps: &[Step<'_>]) -> bool {
     // The proofs look at the last moment alone, which says too little of a rollout or an upgrade.
     let has_phases = world.has_retired || steps.iter().any(|step| matches!(step, Step::Upgrade(_)));
-    // Nor do they follow the choice of victims, a Pending pod that lost a race, or one whose way opens when others move.
-    let has_outsiders = world.has_raced
+    // Nor do they follow chance, the choice of victims, or a Pending pod whose way opens when other pods move.
+    let has_outsiders = world.is_by_chance
         || world.owners.iter().any(|owner| owner.preempted_by.is_some())
         || world.dormant.iter().any(|&pod| !world.pods[pod].is_gone && world.shape_of(pod).minds_other_pods());
     !has_phases && !has_outsiders && !world.has_chosen && world.stalls.is_empty()

@@ -18,7 +18,7 @@ impl World<'_> {
         std::mem::swap(&mut self.waiting, &mut self.dormant);
         let has_placed = self.place_waiting(Self::find);
         std::mem::swap(&mut self.waiting, &mut self.dormant);
-        self.has_raced = self.has_raced || has_placed && self.has_loser(&asleep);
+        self.is_by_chance = self.is_by_chance || has_placed && self.has_loser(&asleep);
     }
 
     /// Whether one of these pods still waits, while an unlike one took a node that suits it.

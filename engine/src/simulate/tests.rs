@@ -106,6 +106,21 @@ fn a_fit_that_depends_on_the_order_is_not_certain() {
 }
 
 #[test]
+fn a_fit_that_depends_on_the_zone_of_a_new_node_is_not_certain() {
+    for zone in ["west-1", "west-2"] {
+        let objects = [
+            pods("web", "3", &["b1"], json!({"nodeSelector": {ZONE: zone}})),
+            pods("db", "3", &["a1", "a2"], json!({})),
+        ];
+        let facts = cluster(&["a1", "a2", "b1"], 0, &objects);
+        let after =
+            |count| counts(&rehearse(&Scheduler::new(&facts), &[Step::Grow { pool: "a", count }, drain("b1")]), "web");
+        assert!(after(1).0 == [1, 0, 0] && after(1).1 != Certainty::Certain, "{zone}");
+        assert_eq!(after(2), ([1, 0, 1], Certainty::Certain));
+    }
+}
+
+#[test]
 fn budgets_round_up_and_two_of_them_refuse_every_eviction() {
     let hold = |budgets: Vec<Value>| {
         let facts = cluster(&["a1", "b1"], 0, &[pods("web", "1", &["a1", "a1", "b1"], json!({})), budgets]);

@@ -66,8 +66,8 @@ pub(super) struct World<'f> {
     pub unknown: Vec<String>,
     /// The steps themselves involved a choice, such as which nodes go.
     pub has_chosen: bool,
-    /// A step made room for some of the Pending pods, and their order decided for which.
-    pub has_raced: bool,
+    /// A step made room, and chance decided in which zone, or for which of the Pending pods.
+    pub is_by_chance: bool,
     pub step: usize,
     pub tactic: Tactic,
     /// How many nodes and pods were looked at, and how many can be.
