@@ -41,6 +41,13 @@ def is_isolated():
     return "AKSPLAIN_ISOLATED" in os.environ
 
 
+def binary_to_test(named: str | None) -> str:
+    """The named one, or a debug build of this tree, which is made while there is still a network."""
+    if not named and not is_isolated():
+        subprocess.run(["cargo", "build", "--quiet"], cwd=ROOT, check=True)
+    return named or str(ROOT / "target/debug/aksplain")
+
+
 def restart_isolated():
     """Installs the programs if they are not on PATH, and runs this script again where it has loopback alone."""
     if not shutil.which("kube-scheduler"):

@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 
 import fixes
-from control_plane import ROOT, ControlPlane, is_isolated, path_of, restart_isolated, wait_for
+from control_plane import ControlPlane, binary_to_test, is_isolated, path_of, restart_isolated, wait_for
 from scenario import NAMESPACES, api_object, draw, owned_by
 
 CLUSTER_KINDS = ["Node", "CSINode", "PersistentVolume", "StorageClass"]
@@ -134,11 +134,10 @@ def main():
     parser.add_argument("--seed", type=int, default=1, help="of the first scenario")
     parser.add_argument("--bin", help="the aksplain to test [default: a debug build of this tree]")
     options = parser.parse_args()
+    binary = binary_to_test(options.bin)
     if not is_isolated():
-        if not options.bin:
-            subprocess.run(["cargo", "build", "--quiet"], cwd=ROOT, check=True)
         restart_isolated()
-    binary, totals, faults = options.bin or ROOT / "target/debug/aksplain", Counter(), 0
+    totals, faults = Counter(), 0
     with ControlPlane() as plane:
         for name, labels in NAMESPACES.items():
             plane.create(api_object("Namespace", name, labels=labels))

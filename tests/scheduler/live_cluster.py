@@ -6,7 +6,7 @@ from collections import Counter
 
 from control_plane import path_of
 from scenario import CORDON, POOL, SPOT, ZONE, api_object
-from trouble import LANE
+from trouble import LANE, PRIORITIES
 
 CONTROLLERS = "deployment,replicaset,statefulset,daemonset,disruption"
 WORKLOADS = ["Deployment", "StatefulSet", "DaemonSet"]
@@ -28,6 +28,8 @@ def is_daemon(pod):
 
 
 def start_controllers(plane):
+    for name, value in PRIORITIES.items():
+        plane.create({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}, "value": value})
     plane.launch("kube-controller-manager", f"--kubeconfig={plane.kubeconfig}", "--secure-port=0", "--leader-elect=false",
                  f"--controllers={CONTROLLERS}", "--kube-api-qps=1000", "--kube-api-burst=1000")
     plane.start_scheduler()

@@ -14,9 +14,9 @@ from collections import Counter
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from control_plane import ROOT, ControlPlane, is_isolated, restart_isolated
+from control_plane import ControlPlane, binary_to_test, is_isolated, restart_isolated
 from live_cluster import LiveCluster, app_of, is_daemon, name_of, start_controllers
-from trouble import PRIORITIES, draw
+from trouble import draw
 
 RECORDING = Path(__file__).with_name("rehearsals.jsonl.xz")
 STALL = "upgrade/pdb-blocks-drain"
@@ -57,8 +57,6 @@ def record(seeds, lanes, recording):
 
     seeds, lock = iter(seeds), threading.Lock()
     with ControlPlane() as plane:
-        for name, value in PRIORITIES.items():
-            plane.create({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}, "value": value})
         start_controllers(plane)
         with ThreadPool(lanes) as pool:
             pool.map(play, [LiveCluster(plane, f"lane-{number}") for number in range(lanes)], chunksize=1)
@@ -118,8 +116,7 @@ def main():
     parser.add_argument("--recording", type=Path, default=RECORDING)
     parser.add_argument("--bin", help="the aksplain to test [default: a debug build of this tree]")
     options = parser.parse_args()
-    if not options.bin and not is_isolated():
-        subprocess.run(["cargo", "build", "--quiet"], cwd=ROOT, check=True)
+    binary = binary_to_test(options.bin)
     if options.record:
         if not is_isolated():
             restart_isolated()
@@ -127,7 +124,7 @@ def main():
             record(range(options.seed, options.seed + options.record), options.lanes, recording)
     totals, count, scenes = Counter(), 0, [json.loads(line) for line in lzma.open(options.recording, "rt")]
     for scene in scenes:
-        seen, faults = judge(scene, ask(options.bin or ROOT / "target/debug/aksplain", scene))
+        seen, faults = judge(scene, ask(binary, scene))
         totals, count = totals + seen, count + len(faults)
         for fault in faults:
             print(f"seed {scene['seed']}, {scene['event']}: {fault}")

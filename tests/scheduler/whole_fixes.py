@@ -11,10 +11,10 @@ from multiprocessing.pool import ThreadPool
 from typing import Any
 
 import fixes
-from control_plane import ROOT, ControlPlane, is_isolated, restart_isolated
+from control_plane import ControlPlane, binary_to_test, is_isolated, restart_isolated
 from live_cluster import LiveCluster, is_daemon, name_of, start_controllers
 from scenario import HOST, POOL, ZONE
-from trouble import PRIORITIES, Drawing
+from trouble import Drawing
 
 Json = dict[str, Any]
 
@@ -79,14 +79,11 @@ def main() -> None:
     parser.add_argument("--scenarios", type=int, default=64)
     parser.add_argument("--bin", help="the aksplain to test [default: a debug build of this tree]")
     options = parser.parse_args()
+    binary = binary_to_test(options.bin)
     if not is_isolated():
-        if not options.bin:
-            subprocess.run(["cargo", "build", "--quiet"], cwd=ROOT, check=True)
         restart_isolated()
-    binary, seeds = options.bin or str(ROOT / "target/debug/aksplain"), iter(range(1, options.scenarios + 1))
+    seeds = iter(range(1, options.scenarios + 1))
     with ControlPlane() as plane, ThreadPool(8) as pool:
-        for name, value in PRIORITIES.items():
-            plane.create({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": name}, "value": value})
         start_controllers(plane)
         lanes = [LiveCluster(plane, f"lane-{number}") for number in range(8)]
         totals = sum(pool.map(lambda lane: Counter(told(seed, play(lane, binary, seed)) for seed in seeds), lanes, chunksize=1), Counter())
