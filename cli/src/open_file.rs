@@ -6,6 +6,8 @@ use std::path::Path;
 
 use aksplain::invocation::Store;
 
+const CUT_SHORT: &str = "it was cut short while it was read";
+
 pub struct OpenFile {
     file: File,
     at_first: Metadata,
@@ -25,7 +27,7 @@ impl Store for OpenFile {
 
     fn read(&self, start: usize, into: &mut [u8]) -> Result<(), String> {
         read_at(&self.file, start as u64, into).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => "it was cut short while it was read".to_owned(),
+            io::ErrorKind::UnexpectedEof => CUT_SHORT.to_owned(),
             _ => error.to_string(),
         })
     }
@@ -34,7 +36,7 @@ impl Store for OpenFile {
     fn check_unchanged(&self) -> Result<(), String> {
         let now = self.file.metadata().map_err(|error| error.to_string())?;
         match now.len().cmp(&self.at_first.len()) {
-            std::cmp::Ordering::Less => Err("it was cut short while it was read".to_owned()),
+            std::cmp::Ordering::Less => Err(CUT_SHORT.to_owned()),
             std::cmp::Ordering::Equal if now.modified().ok() != self.at_first.modified().ok() => {
                 Err("it was changed while it was read".to_owned())
             }

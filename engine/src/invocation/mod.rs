@@ -78,7 +78,8 @@ impl Invocation {
 fn redact(host: &dyn Host, paths: &[PathBuf], keep_identifiers: bool) -> Result<Answer, Trouble> {
     let inputs = Inputs::read(host, paths)?;
     let (sources, skipped) = inputs.decode()?;
-    let texts: Vec<&str> = sources.iter().map(|source| source.body.whole().unwrap_or("")).collect();
+    let texts: Vec<_> = sources.iter().map(|source| source.text()).collect();
+    let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
     let mut output = String::new();
     for text in Redactor::new().keep_identifiers(keep_identifiers).redact(&texts).texts {
         match output.chars().next_back() {

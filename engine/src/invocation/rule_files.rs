@@ -36,9 +36,10 @@ fn with_files<T>(
     let (sources, skipped) = inputs.decode()?;
     match skipped.into_iter().next() {
         Some(reason) => Err(Trouble(reason)),
-        None => Ok(read(
-            &sources.iter().map(|source| (&*source.name, source.body.whole().unwrap_or(""))).collect::<Vec<_>>(),
-        )?),
+        None => {
+            let texts: Vec<_> = sources.iter().map(|source| source.text()).collect();
+            Ok(read(&sources.iter().zip(&texts).map(|(source, text)| (&*source.name, &**text)).collect::<Vec<_>>())?)
+        }
     }
 }
 
